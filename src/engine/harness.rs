@@ -1,0 +1,178 @@
+//! The search, as other crates call it.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::Halt;
+use super::monitor::Monitor;
+use super::parallel::with_large_stack;
+use super::plan::{Plan, Source};
+use super::search::{Outcome, search};
+use super::shrink::{Counterexample, Smallness};
+use super::solvers::{Solvers, verify};
+use super::typed::Typed;
+use super::verdict::Verdict;
+use crate::problem::Problem;
+
+/// A search for the smallest input on which a solver and the oracle disagree.
+///
+/// By default it has a random seed, five seconds and every core. With the same seed and count
+/// of cases it makes the same finding on any number of cores.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Search {
+    plan: Plan,
+}
+
+impl Default for Search {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Search {
+    /// A search with the defaults.
+    pub fn new() -> Self {
+        Self {
+            plan: Plan::new(rand::random::<u32>().into()),
+        }
+    }
+
+    /// Fixes the seed.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.plan.seed = seed;
+        self
+    }
+
+    /// Stops after this many cases. Alone, it lifts the time limit.
+    pub fn cases(mut self, cases: u64) -> Self {
+        self.plan.cases = Some(cases);
+        self
+    }
+
+    /// Stops after this long, shrinking excluded.
+    pub fn time(mut self, time: Duration) -> Self {
+        self.plan.time = Some(time);
+        self
+    }
+
+    /// Sets the number of threads.
+    pub fn jobs(mut self, jobs: usize) -> Self {
+        self.plan.jobs = jobs;
+        self
+    }
+
+    /// Takes cases from one source. Shrinking is unchanged.
+    pub fn only(mut self, source: Source) -> Self {
+        self.plan.only = Some(source);
+        self
+    }
+
+    /// Tests one function. Its panic is a finding.
+    ///
+    /// # Errors
+    /// If the problem is broken, or no case ran.
+    pub fn run<P: Problem>(
+        &self,
+        solver: impl Fn(&P::Input) -> P::Answer + Sync,
+    ) -> Result<Report, Error> {
+        let (cases, solvers) = (Typed::<P>::new()?, [solver]);
+        let subject = Solvers::<P, _>::new(&solvers);
+        let outcome = with_large_stack(|| search(&cases, &subject, &self.plan, &Monitor::new()));
+        self.report::<P>(&outcome?)
+    }
+
+    /// Tests each of [`Problem::SOLVERS`], and reports in that order.
+    ///
+    /// # Errors
+    /// If the problem is broken, or no case ran.
+    pub fn verify<P: Problem>(&self) -> Result<Vec<Report>, Error> {
+        let cases = Typed::<P>::new()?;
+        let outcomes = with_large_stack(|| verify(&cases, &self.plan, &Monitor::new()))?;
+        outcomes
+            .iter()
+            .map(|outcome| self.report::<P>(outcome))
+            .collect()
+    }
+
+    fn report<P: Problem>(&self, outcome: &Outcome<P::Input>) -> Result<Report, Error> {
+        if outcome.cases == 0 {
+            return Err(Error(format!(
+                "this search has no case of {} to run",
+                P::NAME
+            )));
+        }
+        Ok(Report {
+            seed: self.plan.seed,
+            cases: outcome.cases,
+            finding: outcome.found.as_ref().map(Finding::of::<P>),
+        })
+    }
+}
+
+/// What a search did.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// The seed, to repeat the search with.
+    pub seed: u64,
+    /// The cases run, up to and including the first that failed.
+    pub cases: u64,
+    /// The smallest failure found, if any.
+    pub finding: Option<Finding>,
+}
+
+/// An input on which a solver fails.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// How it fails.
+    pub verdict: Verdict,
+    /// The input, as [`Problem::print`] writes it.
+    pub input: String,
+    /// The right answer.
+    pub expected: String,
+    /// The solver's answer, or the message of its panic.
+    pub actual: String,
+    /// Whether every smaller input ran and passed.
+    pub proven_smallest: bool,
+}
+
+impl Finding {
+    pub(crate) fn of<P: Problem>(found: &Counterexample<P::Input>) -> Self {
+        let failure = found.failure.clone();
+        Self {
+            verdict: failure.verdict,
+            input: P::print(&found.input),
+            expected: failure.expected,
+            actual: failure.cause.unwrap_or(failure.actual),
+            proven_smallest: matches!(found.smallness, Smallness::Proven { .. }),
+        }
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(formatter, "  input     {}", self.input.trim_end())?;
+        writeln!(formatter, "  expected  {}", self.expected)?;
+        write!(formatter, "  got       {}", self.actual)?;
+        if self.proven_smallest {
+            write!(formatter, "\n  No smaller input fails.")?;
+        }
+        Ok(())
+    }
+}
+
+/// Why a search could not judge its solver, such as a wrong answer in the corpus.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);
+
+impl From<Halt> for Error {
+    fn from(halt: Halt) -> Self {
+        Self(match halt {
+            Halt::Broken(why) | Halt::CannotRun(why) | Halt::StartAgain(why) => why,
+            Halt::Interrupted => "interrupted".into(),
+        })
+    }
+}

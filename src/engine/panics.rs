@@ -1,0 +1,34 @@
+//! Turns a solver's panic into a value, without the usual message or a fuzzer's abort.
+
+use std::cell::Cell;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+
+thread_local! {
+    static CATCHING: Cell<bool> = const { Cell::new(false) };
+    static MESSAGE: Cell<Option<String>> = const { Cell::new(None) };
+}
+
+/// Calls `function`, returning the message and place of a panic as the error.
+pub(crate) fn catch<T>(function: impl FnOnce() -> T) -> Result<T, String> {
+    static INSTALL: Once = Once::new();
+    INSTALL.call_once(|| {
+        // Every other panic still reaches the hook that was there before.
+        let earlier = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if !CATCHING.get() {
+                return earlier(panic);
+            }
+            let place = panic.location().map(|place| format!(" at {place}"));
+            let message = panic.payload_as_str().unwrap_or("no message");
+            MESSAGE.set(Some(format!(
+                "panicked{}: {message}",
+                place.unwrap_or_default()
+            )));
+        }));
+    });
+    let was_catching = CATCHING.replace(true);
+    let result = panic::catch_unwind(AssertUnwindSafe(function));
+    CATCHING.set(was_catching);
+    result.map_err(|_| MESSAGE.take().unwrap_or_else(|| "panicked".into()))
+}

@@ -1,0 +1,67 @@
+//! Rust functions as the subject of a search.
+
+use super::monitor::Monitor;
+use super::plan::Plan;
+use super::search::{Outcome, search};
+use super::tally::Tally;
+use super::typed::{Typed, decide};
+use super::verdict::{Failure, Verdict};
+use super::{Halt, Subject, panics};
+use crate::problem::Problem;
+
+/// Solvers that share one run of the oracle.
+pub(crate) struct Solvers<'a, P: Problem, F> {
+    functions: &'a [F],
+    problem: std::marker::PhantomData<fn(P)>,
+}
+
+impl<'a, P: Problem, F> Solvers<'a, P, F> {
+    pub fn new(functions: &'a [F]) -> Self {
+        Self {
+            functions,
+            problem: std::marker::PhantomData,
+        }
+    }
+}
+
+impl<P: Problem, F: Fn(&P::Input) -> P::Answer + Sync> Subject<P::Input> for Solvers<'_, P, F> {
+    const BATCH: usize = 64;
+
+    fn run(&self, input: &P::Input, tally: &mut Tally) -> Result<Option<Failure>, Halt> {
+        let expected = decide::<P>(input, tally)?;
+        for (culprit, solve) in self.functions.iter().enumerate() {
+            let (verdict, actual, cause) = match panics::catch(|| solve(input)) {
+                Ok(actual) if actual == expected => continue,
+                Ok(actual) => (Verdict::WrongAnswer, actual.to_string(), None),
+                Err(panic) => (Verdict::RuntimeError, String::new(), Some(panic)),
+            };
+            return Ok(Some(Failure {
+                cause,
+                culprit,
+                ..Failure::new(verdict, expected.to_string(), actual)
+            }));
+        }
+        Ok(None)
+    }
+}
+
+/// Searches all of a problem's solvers at once, and again without each one that fails.
+/// The outcomes are in the order of [`Problem::SOLVERS`].
+pub(crate) fn verify<P: Problem>(
+    cases: &Typed<P>,
+    plan: &Plan,
+    monitor: &Monitor,
+) -> Result<Vec<Outcome<P::Input>>, Halt> {
+    let mut remaining: Vec<usize> = (0..P::SOLVERS.len()).collect();
+    let mut outcomes = Vec::new();
+    while !remaining.is_empty() {
+        let functions: Vec<_> = remaining.iter().map(|&at| P::SOLVERS[at].solve).collect();
+        let outcome = search(cases, &Solvers::<P, _>::new(&functions), plan, monitor)?;
+        match &outcome.found {
+            Some(found) => outcomes.push((remaining.remove(found.failure.culprit), outcome)),
+            None => outcomes.extend(remaining.drain(..).map(|at| (at, outcome.clone()))),
+        }
+    }
+    outcomes.sort_by_key(|&(at, _)| at);
+    Ok(outcomes.into_iter().map(|(_, outcome)| outcome).collect())
+}
