@@ -1,0 +1,62 @@
+//! What the engine relies on, whatever the text.
+
+use super::super::{Cursor, PASSES, with_edits};
+
+const TEXTS: [&[u8]; 12] = [
+    b"",
+    b"\n\n",
+    b"1",
+    b"3\n5 10 -2.50\n",
+    b"3 2\n1 2\n2 3\n1\n1 3",
+    b"2 3\r\n.#.\r\n##.\r\n",
+    b"2\n1\n7\n2\n8\n9\n",
+    b"2147483647 1\n1 2147483647\n",
+    b"999999999999999999999999999999 -0.000000000000000000000000001\n",
+    b"2 ab\n\xff\x00 -\n\n0 0\n",
+    b"2\n0 1\n1 0\n",
+    b" 3 1 2 3 \n\t1\n",
+];
+
+fn edits(text: &[u8], pass: usize, from: Cursor, limit: usize) -> Vec<(Cursor, Vec<u8>)> {
+    let is_valid = |text: &[u8]| {
+        !text
+            .iter()
+            .map(|&byte| usize::from(byte))
+            .sum::<usize>()
+            .is_multiple_of(3)
+    };
+    with_edits(text, pass, from, &is_valid, |edits| {
+        edits.take(limit).collect()
+    })
+}
+
+#[test]
+fn resuming_after_an_edit_gives_the_next_one() {
+    for text in TEXTS {
+        for pass in 0..PASSES {
+            let all = edits(text, pass, Cursor::default(), usize::MAX);
+            for (index, (cursor, _)) in all.iter().enumerate() {
+                let after = Cursor {
+                    offset: cursor.offset + 1,
+                    ..*cursor
+                };
+                assert_eq!(
+                    edits(text, pass, after, 1).first(),
+                    all.get(index + 1),
+                    "pass {pass}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_cursor_past_the_end_gives_nothing() {
+    let end = Cursor {
+        unit: usize::MAX,
+        offset: usize::MAX,
+    };
+    for text in TEXTS {
+        assert!((0..=PASSES).all(|pass| edits(text, pass, end, 1).is_empty()));
+    }
+}
