@@ -1,0 +1,105 @@
+//! Every ball at once, without a branch.
+//!
+//! A ball counts once, again if the mark before it is a strike or spare, and again if the mark two
+//! before it is a strike, except that marks of the tenth frame give nothing. So each lane needs
+//! only its own mark, the two before it, and where the tenth frame starts.
+
+use super::Game;
+use super::input::{LANES, LEAD};
+
+/// With AVX2 if the processor has it.
+pub(super) fn fastest(game: &Game) -> u32 {
+    #[cfg(target_arch = "x86_64")]
+    if crate::problems::avx2::available() {
+        // SAFETY: the processor has AVX2 and POPCNT, the function's only requirements.
+        return unsafe { avx2::solve(game) };
+    }
+    portable(game)
+}
+
+/// The loops have no branch and a fixed length, so the compiler uses whatever vectors the target has.
+pub(super) fn portable(game: &Game) -> u32 {
+    let text = game.padded();
+    let third_last = game.marks().len() as u8 - 3;
+    let mut strikes = 0;
+    for lane in 0..LANES {
+        strikes += u8::from((text[LEAD + lane] == b'S') & ((lane as u8) < third_last));
+    }
+    let tenth = start_of_tenth(third_last, strikes);
+    let mut points = [0; LANES];
+    for (lane, points) in points.iter_mut().enumerate() {
+        let (two_back, one_back, mark) = (text[lane], text[lane + 1], text[lane + LEAD]);
+        let taken_before = if mark == b'P' {
+            face_value(one_back)
+        } else {
+            0
+        };
+        let pins = face_value(mark).wrapping_sub(taken_before);
+        let next = (one_back >= b'P') & (lane as u8 <= tenth);
+        let second_next = (two_back == b'S') & (lane as u8 <= tenth + 1);
+        *points = pins + if next { pins } else { 0 } + if second_next { pins } else { 0 };
+    }
+    points.into_iter().map(u32::from).sum()
+}
+
+/// `-` sorts below the digits and the letters above them, so clamping gives 0 and 10.
+#[inline]
+fn face_value(mark: u8) -> u8 {
+    mark.saturating_sub(b'0').min(10)
+}
+
+/// The tenth frame starts at the third last mark if the marks before that fill nine frames of two
+/// boxes, a strike taking both. Otherwise it starts one later.
+#[inline]
+fn start_of_tenth(third_last: u8, strikes_before: u8) -> u8 {
+    third_last + u8::from(third_last + strikes_before != 18)
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx2 {
+    use std::arch::x86_64::*;
+
+    use super::{Game, LANES, LEAD, start_of_tenth};
+    use crate::problems::avx2::{equals, load};
+
+    /// The 32 bytes from `LANES - n` are a mask of the first n lanes.
+    static FIRST_LANES: [[u8; LANES]; 2] = [[0xff; LANES], [0; LANES]];
+
+    #[target_feature(enable = "avx2,popcnt")]
+    pub(super) fn solve(game: &Game) -> u32 {
+        let text = game.padded();
+        let (two_back, one_back, marks) = (load(text), load(&text[1..]), load(&text[LEAD..]));
+        let taken_before = _mm256_and_si256(equals(marks, b'P'), face_values(one_back));
+        let pins = _mm256_sub_epi8(face_values(marks), taken_before);
+
+        let third_last = game.marks().len() as u8 - 3;
+        let strikes = _mm256_movemask_epi8(equals(marks, b'S')) << (LANES as u8 - third_last);
+        let tenth = usize::from(start_of_tenth(third_last, strikes.count_ones() as u8));
+        let pins_of_first =
+            |lanes| _mm256_and_si256(pins, load(&FIRST_LANES.as_flattened()[LANES - lanes..]));
+
+        let cleared = _mm256_cmpgt_epi8(one_back, _mm256_set1_epi8(b'9' as i8));
+        let next = _mm256_and_si256(cleared, pins_of_first(tenth + 1));
+        let second_next = _mm256_and_si256(equals(two_back, b'S'), pins_of_first(tenth + 2));
+        sum(_mm256_add_epi8(pins, _mm256_add_epi8(next, second_next)))
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn face_values(marks: __m256i) -> __m256i {
+        let digits = _mm256_subs_epu8(marks, _mm256_set1_epi8(b'0' as i8));
+        _mm256_min_epu8(digits, _mm256_set1_epi8(10))
+    }
+
+    /// A lane holds at most 30, so the two halves can be added as bytes first.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn sum(points: __m256i) -> u32 {
+        let half = _mm_add_epi8(
+            _mm256_castsi256_si128(points),
+            _mm256_extracti128_si256::<1>(points),
+        );
+        let sums = _mm_sad_epu8(half, _mm_setzero_si128());
+        _mm_cvtsi128_si32(_mm_add_epi32(sums, _mm_unpackhi_epi64(sums, sums))).cast_unsigned()
+    }
+}
