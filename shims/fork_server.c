@@ -134,7 +134,6 @@ static unsigned serve(int argc, char **argv) {
     }
 }
 
-/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): glibc's name. */
 int __libc_start_main(main_function *program, int argc, char **argv, hook_function *init,
                       hook_function *fini, hook_function *loader_fini, void *stack_end) {
     start_function *start = (start_function *)dlsym(RTLD_NEXT, "__libc_start_main");

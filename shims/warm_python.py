@@ -67,7 +67,7 @@ BufferedReader, BufferedWriter = io.BufferedReader, io.BufferedWriter
 set_recursion_limit, get_recursion_limit = sys.setrecursionlimit, sys.getrecursionlimit
 real_import, show_exception, exit_now = builtins.__import__, sys.__excepthook__, os._exit
 run_exit_hooks, clear_exit_hooks = atexit._run_exitfuncs, atexit._clear
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))
 
 SAVED_FDS = [(os.dup(fd), fd) for fd in (0, 1, 2)]
 
@@ -241,7 +241,7 @@ def flush(stream: Any) -> None:
 
 def close(stream: io.TextIOWrapper) -> None:
     """Close one of the runner's own streams, which the solution may have detached."""
-    try:  # noqa: SIM105
+    try:
         stream.close()
     except ValueError:
         return
