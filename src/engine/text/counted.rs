@@ -75,6 +75,7 @@ impl<'a> List<'a> {
     fn edits(self, context: Context<'a>) -> Edits<'a> {
         if self
             .probes()
+            .take(context.probe_limit(usize::MAX))
             .any(|chunk| self.is_confirmed_by(chunk, context))
         {
             Edits::per_chunk(self.count.value, move |chunk| {

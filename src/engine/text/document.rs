@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use super::number::Number;
 
+/// Counts and ids stay below a billion, so sums and small multiples of them cannot overflow.
+const MAX_NATURAL_DIGITS: usize = 9;
+
 /// Offsets are `u32` to halve the index of a large input; see [`Document::parse`].
 pub(super) struct Document<'a> {
     pub text: &'a [u8],
@@ -69,8 +72,14 @@ impl<'a> Document<'a> {
 
     /// The token's value, if it could be a count or an id.
     pub fn natural(&self, token: usize) -> Option<usize> {
-        let number = self.number(token).filter(|number| number.decimals == 0)?;
-        i32::try_from(number.units).ok()?.try_into().ok()
+        match self.token(token) {
+            [b'0', _, ..] => None,
+            digits if digits.len() > MAX_NATURAL_DIGITS => None,
+            digits => digits.iter().try_fold(0, |value, byte| {
+                byte.is_ascii_digit()
+                    .then(|| value * 10 + usize::from(byte - b'0'))
+            }),
+        }
     }
 
     /// The bytes of whole lines, with their line ends.

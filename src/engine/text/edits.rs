@@ -11,6 +11,17 @@ pub(super) struct Context<'a> {
     pub is_valid: &'a (dyn Fn(&[u8]) -> bool + Sync),
 }
 
+impl Context<'_> {
+    /// How many of `wanted` probes to spend on a guess: few, once each takes noticeable time.
+    pub fn probe_limit(self, wanted: usize) -> usize {
+        if self.document.text.len() > 1 << 20 {
+            wanted.min(2)
+        } else {
+            wanted
+        }
+    }
+}
+
 /// Related edits, such as the ways to lower one number, made on demand from their offset.
 ///
 /// An offset may have no edit, but must then say so cheaply. An edit that took a walk over the

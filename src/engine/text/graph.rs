@@ -67,10 +67,11 @@ fn operations<'a>(
         });
     units(subjects, first, move |(graph, operation)| {
         let edits = graph.edits(operation);
-        // The last edits are the mildest, so the likeliest to be valid if the guess is right.
         let is_valid = |offset| (edits.make)(offset).is_some_and(|text| (context.is_valid)(&text));
-        let probes = (0..8).map(|eighth| edits.len - 1 - eighth * edits.len / 8);
-        let is_plausible = edits.len <= 3 * FEW_VERTICES || probes.into_iter().any(is_valid);
+        // Bold and mild edits alike, since either kind may be the only valid one.
+        let probes = context.probe_limit(8);
+        let mut probes = (0..probes).map(|probe| 1 + probe * edits.len / probes);
+        let is_plausible = edits.len <= 3 * FEW_VERTICES || probes.any(is_valid);
         Some(if is_plausible {
             edits
         } else {
@@ -153,6 +154,15 @@ fn id_base(document: &Document, lines: Range<usize>, vertices: usize) -> Option<
     Some(least)
 }
 
+/// The least vertex of a set in a union-find forest.
+fn root(parents: &mut [usize], mut vertex: usize) -> usize {
+    while parents[vertex] != vertex {
+        parents[vertex] = parents[parents[vertex]];
+        vertex = parents[vertex];
+    }
+    vertex
+}
+
 impl<'a> Graph<'a> {
     fn edits(self, operation: Operation) -> Edits<'a> {
         let n = self.vertices.value;
@@ -167,16 +177,21 @@ impl<'a> Graph<'a> {
                 .nth(offset)
         };
         match operation {
-            Operation::Compact => Edits::new(2, move |offset| self.compacted(offset == 0)),
+            Operation::Compact => {
+                Edits::new(if self.labels.is_none() { 2 } else { 0 }, move |offset| {
+                    Some(self.compacted(offset == 0))
+                })
+            }
             // A vertex count can be far beyond the size of the text.
-            Operation::Remove if n > self.document.text.len() => Edits::refuted(self.document),
-            Operation::Remove => Edits::per_chunk(n, move |chunk| self.without(chunk, None)),
-            Operation::Contract => Edits::new(self.edges.len(), move |edge| {
-                let (from, to) = self.ends(self.edges.start + edge)?;
-                (from != to).then(|| self.merged(from.min(to), from.max(to)))
+            Operation::Remove | Operation::Contract if n > self.document.text.len() => {
+                Edits::refuted(self.document)
+            }
+            Operation::Remove => Edits::per_chunk(n, move |chunk| self.without(chunk)),
+            Operation::Contract => Edits::per_chunk(self.edges.len(), move |chunk| {
+                self.merged(chunk.filter_map(|edge| self.ends(self.edges.start + edge)))
             }),
             Operation::Merge => Edits::new(pairs, move |offset| {
-                pair(offset).map(|(low, high)| self.merged(low, high))
+                pair(offset).map(|pair| self.merged([pair].into_iter()))
             }),
             Operation::Exchange => Edits::new(pairs, move |offset| {
                 let (low, high) = pair(offset)?;
@@ -206,7 +221,7 @@ impl<'a> Graph<'a> {
     }
 
     /// Closes the gaps left by vertices without edges, but for the first and last if they matter.
-    fn compacted(&self, drop_extremes: bool) -> Option<Vec<u8>> {
+    fn compacted(&self, drop_extremes: bool) -> Vec<u8> {
         let ends = self.edges.clone().filter_map(|line| self.ends(line));
         let mut used: Vec<usize> = ends.flat_map(<[usize; 2]>::from).collect();
         if !drop_extremes {
@@ -215,27 +230,55 @@ impl<'a> Graph<'a> {
         used.sort_unstable();
         used.dedup();
         let rename = |vertex| used.binary_search(&vertex).ok();
-        self.labels
-            .is_none()
-            .then(|| self.renamed(used.len(), false, rename).apply())
+        self.renamed(used.len(), false, rename).apply()
     }
 
-    fn merged(&self, low: usize, high: usize) -> Vec<u8> {
-        self.without(high..high + 1, Some(low))
-    }
-
-    /// Removes the vertices in `chunk`. Their edges pass to `heir`, an earlier vertex, or go too.
-    fn without(&self, chunk: Range<usize>, heir: Option<usize>) -> Vec<u8> {
+    /// Makes one vertex of each pair. The earlier of the two keeps its label.
+    fn merged(&self, pairs: impl Iterator<Item = (usize, usize)>) -> Vec<u8> {
         let n = self.vertices.value;
-        let mut patch = self.renamed(n - chunk.len(), heir.is_some(), |vertex| match vertex {
-            _ if vertex < chunk.start => Some(vertex),
-            _ if vertex < chunk.end => heir,
-            _ => Some(vertex - chunk.len()),
-        });
-        if let Some(labels) = &self.labels {
-            labels.delete(self.document, chunk, n, &mut patch);
+        let mut parents: Vec<usize> = (0..n).collect();
+        for (left, right) in pairs {
+            let (left, right) = (root(&mut parents, left), root(&mut parents, right));
+            parents[left.max(right)] = left.min(right);
+        }
+        let mut names = Vec::with_capacity(n);
+        let mut gone: Vec<Range<usize>> = Vec::new();
+        let mut kept = 0;
+        for (vertex, &parent) in parents.iter().enumerate() {
+            if parent == vertex {
+                names.push(kept);
+                kept += 1;
+                continue;
+            }
+            names.push(names[parent]);
+            match gone.last_mut() {
+                Some(chunk) if chunk.end == vertex => chunk.end += 1,
+                _ => gone.push(vertex..vertex + 1),
+            }
+        }
+        let mut patch = self.renamed(kept, true, |vertex| Some(names[vertex]));
+        for chunk in gone {
+            self.delete_labels(chunk, &mut patch);
         }
         patch.apply()
+    }
+
+    /// Removes the vertices in `chunk` and their edges.
+    fn without(&self, chunk: Range<usize>) -> Vec<u8> {
+        let kept = self.vertices.value - chunk.len();
+        let mut patch = self.renamed(kept, false, |vertex| match vertex {
+            _ if vertex < chunk.start => Some(vertex),
+            _ if vertex < chunk.end => None,
+            _ => Some(vertex - chunk.len()),
+        });
+        self.delete_labels(chunk, &mut patch);
+        patch.apply()
+    }
+
+    fn delete_labels(&self, chunk: Range<usize>, patch: &mut Patch) {
+        if let Some(labels) = &self.labels {
+            labels.delete(self.document, chunk, self.vertices.value, patch);
+        }
     }
 
     /// Renames every vertex, dropping the edges of those left without a name.

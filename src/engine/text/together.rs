@@ -140,10 +140,11 @@ pub(super) fn fill_chunks(context: Context<'_>, first: usize) -> Units<'_> {
                 .filter(|token| chunk.contains(&(token - start)));
             changed(document, members, Change::Fill(value))
         };
-        let probes = [0..size, 0..size / 2, size / 2..size, size * 3 / 4..size];
+        let probes = [0..size / 2, size / 2..size, size * 3 / 4..size, 0..size];
         (size > MAX_COLUMNS).then(|| {
             if probes
                 .into_iter()
+                .take(context.probe_limit(usize::MAX))
                 .any(|chunk| (context.is_valid)(&fill(chunk)))
             {
                 Edits::per_chunk(size, fill)

@@ -98,7 +98,7 @@ fn deletions<'a>(
         let start = place * (items - 2) / (PROBES - 1);
         (1..=2).any(|length| (context.is_valid)(&without(start..start + length)))
     };
-    if items <= FEW_ITEMS || (0..PROBES).any(probe) {
+    if items <= FEW_ITEMS || (0..context.probe_limit(PROBES)).any(probe) {
         Edits::per_chunk(items, without)
     } else {
         Edits::refuted(context.document)

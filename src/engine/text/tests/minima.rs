@@ -194,6 +194,28 @@ fn a_tree_is_contracted_and_renumbered() {
 }
 
 #[test]
+fn a_large_tree_shrinks_in_few_runs() {
+    let judge = |input: &mut Reader| {
+        let [n] = input.fixed(2..=BIG)?;
+        let weights = input.row(n, 1..=BIG)?;
+        let edges = edges(input, n, n - 1)?;
+        let is_tree = (2..)
+            .zip(&edges)
+            .all(|(child, &[from, to])| to == child && from < to);
+        is_tree.then(|| weights.contains(&5000))
+    };
+    let weights = joined(
+        scattered(3000, 999)
+            .zip(1..)
+            .map(|(weight, id)| if id == 1700 { 5000 } else { weight }),
+    );
+    let edge = |(random, child): (u64, u64)| format!("{} {child}\n", random % (child - 1) + 1);
+    let edges: String = scattered(2999, 1 << 30).zip(2..).map(edge).collect();
+    let shrunk = minimum(&format!("3000\n{weights}\n{edges}"), judge);
+    assert_eq!(shrunk, "2\n1 5000\n1 2\n");
+}
+
+#[test]
 fn a_connected_graph_shrinks_to_its_smallest_cycle() {
     let judge = |input: &mut Reader| {
         let [n, m] = input.fixed(1..=100)?;
