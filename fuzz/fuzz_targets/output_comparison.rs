@@ -1,0 +1,89 @@
+//! Checks the comparison of outputs against a twin that uses no floating point.
+//! An input is the expected output, a `|`, and the actual output.
+
+#![no_main]
+
+use banrye::internals::outputs_match;
+
+const MILLION: i128 = 1_000_000;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let mut halves = data.splitn(2, |&byte| byte == b'|');
+    let expected = halves.next().unwrap_or_default();
+    let actual = halves.next().unwrap_or_default();
+    let (expected_words, actual_words) = (words(expected), words(actual));
+
+    let exact = outputs_match(expected, actual, None);
+    assert_eq!(exact, expected_words == actual_words, "without a tolerance");
+
+    let respaced = expected_words.join(&b" \r\n"[..]);
+    let mut matched_when_stricter = exact;
+    for millionths in [0, 1, 10_000, MILLION] {
+        let tolerance = Some(millionths as f64 / MILLION as f64);
+        let matched = outputs_match(expected, actual, tolerance);
+        if let Some(twin) = all_close(&expected_words, &actual_words, millionths) {
+            assert_eq!(matched, twin, "at {tolerance:?}");
+        }
+        assert!(
+            matched || !matched_when_stricter,
+            "{tolerance:?} rejects more"
+        );
+        assert!(
+            outputs_match(expected, &respaced, tolerance),
+            "spacing matters"
+        );
+        matched_when_stricter = matched;
+    }
+});
+
+fn words(text: &[u8]) -> Vec<Vec<u8>> {
+    let mut words = vec![Vec::new()];
+    for &byte in text {
+        match words.last_mut() {
+            Some(word) if !b" \t\n\x0b\x0c\r".contains(&byte) => word.push(byte),
+            _ => words.push(Vec::new()),
+        }
+    }
+    words.retain(|word| !word.is_empty());
+    words
+}
+
+/// `None` where the twin cannot tell.
+fn all_close(expected: &[Vec<u8>], actual: &[Vec<u8>], tolerance: i128) -> Option<bool> {
+    let verdicts: Vec<_> = (expected.iter().zip(actual))
+        .map(|(expected, actual)| close(expected, actual, tolerance))
+        .collect();
+    if expected.len() != actual.len() || verdicts.contains(&Some(false)) {
+        return Some(false);
+    }
+    (!verdicts.contains(&None)).then_some(true)
+}
+
+fn close(expected: &[u8], actual: &[u8], tolerance: i128) -> Option<bool> {
+    if expected == actual {
+        return Some(true);
+    }
+    let is_word = |token: &[u8]| token.iter().any(|byte| !b"0123456789+-.eE".contains(byte));
+    if is_word(expected) || is_word(actual) {
+        return Some(false);
+    }
+    let (right, given) = (in_millionths(expected)?, in_millionths(actual)?);
+    if !expected.contains(&b'.') && !actual.contains(&b'.') {
+        return Some(right == given);
+    }
+    let error = (right - given).abs() * MILLION;
+    let allowed = tolerance * right.abs().max(MILLION);
+    // Within a rounding error of the boundary, either verdict is right.
+    let rounding = right.abs().max(given.abs()) / MILLION;
+    ((error - allowed).abs() > rounding).then_some(error < allowed)
+}
+
+/// A plain decimal of up to 14 digits before the point and 6 after.
+fn in_millionths(token: &[u8]) -> Option<i128> {
+    let token = str::from_utf8(token).ok()?;
+    let (whole, fraction) = token.split_once('.').unwrap_or((token, ""));
+    if whole.len() > 14 || fraction.len() > 6 || whole.parse::<i64>().is_err() {
+        return None;
+    }
+    format!("{whole}{fraction:0<6}").parse().ok()
+}
