@@ -22,6 +22,7 @@ pub(crate) mod verdict;
 use std::cmp::Ordering;
 use std::hash::Hash;
 
+use shrink::Counterexample;
 use tally::Tally;
 use text::Cursor;
 use verdict::Failure;
@@ -89,8 +90,8 @@ pub(crate) trait Subject<I>: Sync {
         Ok(())
     }
 
-    /// A last look before a pass is declared.
-    fn before_pass(&self) -> Result<(), Halt> {
-        Ok(())
+    /// A last look for a failure, before a pass is declared.
+    fn before_pass(&self) -> Result<Option<Counterexample<I>>, Halt> {
+        Ok(None)
     }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::monitor::{Monitor, Phase};
 use super::parallel::Workers;
 use super::plan::{Plan, Schedule};
-use super::shrink::{Counterexample, Shrinker};
+use super::shrink::{Counterexample, Shrinker, Smallness};
 use super::tally::Tally;
 use super::{Cases, Halt, Subject};
 
@@ -21,6 +21,16 @@ pub(crate) struct Outcome<I> {
     pub tally: Tally,
     pub found: Option<Counterexample<I>>,
     pub interrupted: bool,
+}
+
+impl<I> Outcome<I> {
+    /// Adds a further search of the same subject, after this one found nothing.
+    pub fn continue_with(&mut self, further: Self) {
+        self.cases += further.cases;
+        self.search_time += further.search_time;
+        self.tally.merge(&further.tally);
+        (self.found, self.interrupted) = (further.found, further.interrupted);
+    }
 }
 
 pub(crate) fn search<C: Cases, S: Subject<C::Input>>(
@@ -66,11 +76,12 @@ pub(crate) fn search<C: Cases, S: Subject<C::Input>>(
         outcome.tally.merge(tally);
     }
 
-    let finished = match scan.hit {
-        None => {
-            monitor.enter(Phase::Confirming);
-            subject.before_pass()
-        }
+    let hit = scan.hit.or_else(|| {
+        monitor.enter(Phase::Confirming);
+        subject.before_pass().transpose()
+    });
+    let finished = match hit {
+        None => Ok(()),
         Some(Err(halt)) => Err(halt),
         Some(Ok(first)) => {
             monitor.enter(Phase::Shrinking);
@@ -93,7 +104,11 @@ pub(crate) fn search<C: Cases, S: Subject<C::Input>>(
             let best = outcome.found.insert(shrinker.into_best());
             shrunk.and_then(|()| {
                 monitor.enter(Phase::Confirming);
-                subject.confirm(&best.input, &mut best.failure)
+                subject.confirm(&best.input, &mut best.failure)?;
+                if !best.failure.repeats {
+                    best.smallness = Smallness::Unfinished;
+                }
+                Ok(())
             })
         }
     };

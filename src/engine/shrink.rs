@@ -30,7 +30,7 @@ pub(crate) enum Smallness {
     Shrunk,
     OutOfRuns,
     OutOfTime,
-    /// Shrinking did not start, or was interrupted.
+    /// Nothing: shrinking did not finish, or the subject does not repeat itself.
     Unfinished,
 }
 

@@ -1,13 +1,15 @@
 //! Rust functions as the subject of a search.
 
+use std::time::Duration;
+
 use super::monitor::Monitor;
-use super::plan::Plan;
+use super::plan::{Plan, Source};
 use super::search::{Outcome, search};
 use super::tally::Tally;
 use super::typed::{Typed, decide};
 use super::verdict::{Failure, Verdict};
 use super::{Halt, Subject, panics};
-use crate::problem::Problem;
+use crate::problem::{Problem, Solver};
 
 /// Solvers that share one run of the oracle.
 pub(crate) struct Solvers<'a, P: Problem, F> {
@@ -64,4 +66,35 @@ pub(crate) fn verify<P: Problem>(
     }
     outcomes.sort_by_key(|&(at, _)| at);
     Ok(outcomes.into_iter().map(|(_, outcome)| outcome).collect())
+}
+
+/// The generated cases within which every known fault must be caught.
+pub(crate) const FAULT_CASES: u64 = 2_000;
+
+/// Each known fault, with the generated case that catches it. The seed is fixed, so that the
+/// result depends on the generator alone.
+pub(crate) fn hunt_faults<P: Problem>(
+    monitor: &Monitor,
+) -> Result<Vec<(&'static str, Option<u64>)>, Halt> {
+    let plan = Plan {
+        cases: Some(FAULT_CASES),
+        only: Some(Source::Generated),
+        shrink_time: Duration::ZERO,
+        jobs: 1,
+        ..Plan::new(0)
+    };
+    let cases = Typed::<P>::without_corpus();
+    let hunt = |fault: &Solver<P>| {
+        let outcome = search(
+            &cases,
+            &Solvers::<P, _>::new(&[fault.solve]),
+            &plan,
+            monitor,
+        )?;
+        match outcome.interrupted {
+            true => Err(Halt::Interrupted),
+            false => Ok((fault.name, outcome.found.map(|_| outcome.cases))),
+        }
+    };
+    P::FAULTS.iter().map(hunt).collect()
 }

@@ -42,6 +42,8 @@ pub(crate) struct Failure {
     /// The end of standard error.
     pub stderr: String,
     pub notes: Vec<String>,
+    /// False if a second run ended otherwise.
+    pub repeats: bool,
     /// Which of a subject's solvers failed.
     pub culprit: usize,
 }
@@ -55,6 +57,7 @@ impl Failure {
             cause: None,
             stderr: String::new(),
             notes: Vec::new(),
+            repeats: true,
             culprit: 0,
         }
     }

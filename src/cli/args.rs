@@ -1,0 +1,229 @@
+//! The commands and their options.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueHint};
+
+use super::values::{self, Flags, Only};
+use crate::engine::plan::{Plan, Shard};
+use crate::program::language::Language;
+
+/// Finds the smallest input on which a solution is wrong.
+#[derive(Parser)]
+#[command(name = "banrye", version, max_term_width = 100, after_help = AFTER_HELP)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Try:  banrye check 1072 Main.java
+
+Exit status: 0 no fault found, 1 a fault found, 2 could not run, 3 the problem itself is broken, 130 interrupted.
+Solutions run with your rights: this is no sandbox.";
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Test solutions against a problem
+    Check(Check),
+    /// Test a solution against your own reference and generator
+    Stress(Stress),
+    /// Test a problem's own solvers against its oracle, or a folder against itself
+    Verify(Verify),
+    /// Print the answer to an input
+    Solve(Solve),
+    /// Print generated inputs, or write them with their answers
+    Gen(Generate),
+    /// List the built-in problems, their solvers and their limits
+    List,
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub(super) struct Check {
+    /// A number (1072), a name (win_rate) or a problem folder
+    #[arg(value_hint = ValueHint::DirPath)]
+    pub problem: OsString,
+    /// Source files or executables
+    #[arg(required = true, value_name = "SOLUTION")]
+    pub solutions: Vec<PathBuf>,
+    #[command(flatten)]
+    pub search: Searching,
+    #[command(flatten)]
+    pub running: Running,
+    #[command(flatten)]
+    pub folders: Folders,
+}
+
+#[derive(Args)]
+pub(super) struct Stress {
+    /// A source file or executable
+    pub solution: PathBuf,
+    /// A program that is right, however slow
+    #[arg(long, value_name = "FILE")]
+    pub reference: PathBuf,
+    /// A program that takes a seed as its argument and prints an input
+    #[arg(long, value_name = "FILE")]
+    pub generator: PathBuf,
+    /// A program that exits with 0 on a valid input; it allows shrinking
+    #[arg(long, value_name = "FILE")]
+    pub validator: Option<PathBuf>,
+    /// A program called as `input output answer`, which exits with 1 or 2 on a wrong output
+    #[arg(long, value_name = "FILE")]
+    pub checker: Option<PathBuf>,
+    /// testlib.h, or the folder that holds it
+    #[arg(long, value_name = "PATH", env = "BANRYE_TESTLIB")]
+    pub testlib: Option<PathBuf>,
+    #[command(flatten)]
+    pub search: Searching,
+    #[command(flatten)]
+    pub running: Running,
+}
+
+#[derive(Args)]
+pub(super) struct Verify {
+    /// Numbers, names or problem folders [default: every built-in problem]
+    #[arg(value_name = "PROBLEM", value_hint = ValueHint::DirPath)]
+    pub problems: Vec<OsString>,
+    /// Also run each built-in problem's sweep, however long it takes
+    #[arg(long)]
+    pub exhaustive: bool,
+    #[command(flatten)]
+    pub search: Searching,
+    #[command(flatten)]
+    pub folders: Folders,
+}
+
+#[derive(Args)]
+pub(super) struct Solve {
+    /// A number (1072), a name (win_rate) or a problem folder
+    #[arg(value_hint = ValueHint::DirPath)]
+    pub problem: OsString,
+    /// The input [default: standard input]
+    pub input: Vec<String>,
+    /// A solver from `banrye list`, `oracle`, or a folder's reference [default: the fastest]
+    #[arg(long, value_name = "NAME")]
+    pub solver: Option<String>,
+    /// Take an input from each line
+    #[arg(long)]
+    pub lines: bool,
+    /// Show how the answer comes about
+    #[arg(long)]
+    pub explain: bool,
+    #[command(flatten)]
+    pub folders: Folders,
+}
+
+#[derive(Args)]
+pub(super) struct Generate {
+    /// A number (1072), a name (win_rate) or a problem folder
+    #[arg(value_hint = ValueHint::DirPath)]
+    pub problem: OsString,
+    /// How many inputs
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub count: u64,
+    /// Write .in and .out pairs in this folder
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Repeat earlier inputs [default: random]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    #[command(flatten)]
+    pub folders: Folders,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Problem folders")]
+pub(super) struct Folders {
+    /// A clone of the testcase.ac repository, in which other numbers are looked up
+    #[arg(long, value_name = "DIR", env = "BANRYE_ARCHIVE")]
+    pub archive: Option<OsString>,
+    /// testlib.h, or the folder that holds it
+    #[arg(long, value_name = "PATH", env = "BANRYE_TESTLIB")]
+    pub testlib: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Search")]
+pub(super) struct Searching {
+    /// How long to search, building excluded [default: 5s]
+    #[arg(long, value_parser = values::positive_duration)]
+    pub time: Option<Duration>,
+    /// How many cases to run; alone, it sets no time limit
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub cases: Option<u64>,
+    /// How long to shrink and prove [default: 30s]
+    #[arg(long, value_name = "TIME", value_parser = values::duration)]
+    pub shrink_time: Option<Duration>,
+    /// Search one source of cases
+    #[arg(long, value_name = "SOURCE", ignore_case = true)]
+    pub only: Option<Only>,
+    /// Repeat an earlier search [default: random]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Workers [default: all cores]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+    /// Run the K-th of N disjoint parts of the search
+    #[arg(long, value_name = "K/N", value_parser = values::shard, requires = "seed")]
+    pub shard: Option<Shard>,
+    /// Run the pairs in this folder first (CASE.in with CASE.out or CASE.ans)
+    #[arg(long, value_name = "DIR")]
+    pub corpus: Option<PathBuf>,
+    /// Store the finding as a pair in this folder
+    #[arg(long, value_name = "DIR")]
+    pub save: Option<PathBuf>,
+    /// Print a line of JSON for each solution or solver
+    #[arg(long)]
+    pub json: bool,
+    /// Write a JUnit XML report
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+}
+
+impl Searching {
+    pub fn plan(&self) -> Plan {
+        let defaults = Plan::new(values::seed_or_random(self.seed));
+        Plan {
+            cases: self.cases,
+            time: self.time,
+            shrink_time: self.shrink_time.unwrap_or(defaults.shrink_time),
+            only: self.only.map(Only::source),
+            jobs: self.jobs.map_or(defaults.jobs, usize::from),
+            shard: self.shard.unwrap_or(defaults.shard),
+            ..defaults
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Building and running")]
+pub(super) struct Running {
+    /// c, cpp, java, python, pypy, javascript, rust, go, kotlin or executable [default: by extension]
+    #[arg(long, value_name = "NAME", value_parser = Language::named)]
+    pub language: Option<Language>,
+    /// Another compiler or interpreter, such as clang++ or pypy3
+    #[arg(long, visible_alias = "interpreter", value_name = "PROGRAM")]
+    pub compiler: Option<PathBuf>,
+    /// More flags for the compiler or interpreter, which override the judge's
+    #[arg(long, allow_hyphen_values = true, value_parser = values::flags)]
+    pub flags: Option<Flags>,
+    /// Build C and C++ with AddressSanitizer, UBSan and the library's assertions
+    #[arg(long)]
+    pub sanitize: bool,
+    /// Start a new process for every case
+    #[arg(long)]
+    pub fresh: bool,
+    /// Processor time for one case, exactly [default: the problem's, with the language's allowance]
+    #[arg(long, value_name = "TIME", value_parser = values::positive_duration)]
+    pub time_limit: Option<Duration>,
+    /// Memory for one case, exactly, such as 256 or 1GB [default: likewise]
+    #[arg(long, value_name = "MB", value_parser = values::megabytes)]
+    pub memory_limit: Option<u64>,
+    /// Accept floating-point answers within this absolute or relative error, such as 1e-6
+    #[arg(long, value_name = "ERROR", value_parser = values::tolerance)]
+    pub tolerance: Option<f64>,
+}

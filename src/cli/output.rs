@@ -1,0 +1,76 @@
+//! Writes to standard output and error.
+
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+
+use super::progress;
+use crate::engine::Halt;
+use crate::program::cannot;
+
+pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub(super) const BAD: Style = AnsiColor::Red.on_default().bold();
+pub(super) const NOTICE: Style = AnsiColor::Yellow.on_default();
+pub(super) const STRONG: Style = Style::new().bold();
+pub(super) const FAINT: Style = Style::new().dimmed();
+
+pub(super) fn paint(style: Style, text: impl std::fmt::Display) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+/// Someone else's text, with everything escaped that could steer a terminal or hide in one.
+pub(super) fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for letter in text.chars() {
+        let invisible = matches!(letter, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}');
+        match letter != '\n' && (letter.is_control() || invisible) {
+            true => shown.extend(letter.escape_default()),
+            false => shown.push(letter),
+        }
+    }
+    shown
+}
+
+/// Whether anyone is still reading. A closed pipe is no error.
+fn still_open(written: io::Result<()>) -> Result<bool, Halt> {
+    match written {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+        other => other
+            .map(|()| true)
+            .map_err(cannot("write to standard output")),
+    }
+}
+
+/// Writes data as it is, and tells whether anyone is still reading.
+pub(super) fn write(bytes: &[u8]) -> Result<bool, Halt> {
+    let mut stdout = io::stdout().lock();
+    still_open(progress::hidden_while(|| {
+        stdout.write_all(bytes).and_then(|()| stdout.flush())
+    }))
+}
+
+/// Prints a result, in colour where that is wanted.
+pub(super) fn show(text: &str) -> Result<(), Halt> {
+    still_open(progress::hidden_while(|| {
+        writeln!(anstream::stdout(), "{text}")
+    }))
+    .map(drop)
+}
+
+/// Prints to standard error, which has nowhere to report its own failure.
+pub(super) fn tell(text: &str) {
+    let _ = progress::hidden_while(|| writeln!(anstream::stderr(), "{text}"));
+}
+
+/// A count with its thousands set apart.
+pub(super) fn grouped(count: u64) -> String {
+    indicatif::HumanCount(count).to_string()
+}
+
+pub(super) fn counted(count: u64, noun: &str) -> String {
+    format!(
+        "{} {noun}{}",
+        grouped(count),
+        if count == 1 { "" } else { "s" }
+    )
+}

@@ -1,0 +1,90 @@
+//! A line of JSON for each solution or solver. Fields may be added, never changed or removed.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::entry::{Conclusion, Entry};
+
+#[derive(Serialize)]
+struct Line<'a> {
+    problem: &'a str,
+    subject: &'a str,
+    verdict: String,
+    cases: u64,
+    search_seconds: f64,
+    seed: u64,
+    input: Option<Cow<'a, str>>,
+    expected: Option<&'a str>,
+    actual: Option<&'a str>,
+    proven_smallest: Option<bool>,
+    cause: Option<&'a str>,
+    stderr: Option<&'a str>,
+    notes: Vec<&'a String>,
+    again: Option<&'a str>,
+    saved: Option<Cow<'a, str>>,
+    mode: Option<&'static str>,
+    reference: Option<&'a str>,
+    must_fail: bool,
+    interrupted: bool,
+    coverage: Option<Coverage<'a>>,
+}
+
+#[derive(Serialize)]
+struct Coverage<'a> {
+    stored: u64,
+    smallest: u64,
+    generated: u64,
+    swept: u64,
+    by_oracle: u64,
+    by_second_check: u64,
+    families: BTreeMap<&'a str, u64>,
+    answers: BTreeMap<&'a str, u64>,
+}
+
+/// None for a search that was interrupted with nothing found, since no verdict would be true.
+pub(super) fn line(entry: &Entry) -> Option<String> {
+    let (fault, tally) = (entry.fault(), &entry.tally);
+    let failure = fault.map(|fault| &fault.failure);
+    let line = Line {
+        problem: &entry.problem,
+        subject: &entry.subject,
+        verdict: entry.verdict(),
+        cases: entry.cases,
+        search_seconds: entry.search_time.as_micros() as f64 / 1e6,
+        seed: entry.seed,
+        input: fault.map(|fault| String::from_utf8_lossy(&fault.input)),
+        expected: failure.map(|failure| failure.expected.as_str()),
+        actual: failure.map(|failure| failure.actual.as_str()),
+        proven_smallest: fault.map(|fault| fault.is_proven_smallest()),
+        cause: match &entry.conclusion {
+            Conclusion::Interrupted => return None,
+            Conclusion::CompileError(message) => Some(message),
+            _ => failure.and_then(|failure| failure.cause.as_deref()),
+        },
+        stderr: failure.map(|failure| failure.stderr.as_str()),
+        notes: failure
+            .iter()
+            .flat_map(|failure| &failure.notes)
+            .chain(&entry.notes)
+            .collect(),
+        again: fault.map(|fault| fault.again.as_str()),
+        saved: fault.and_then(|fault| Some(fault.saved.as_ref()?.to_string_lossy())),
+        mode: entry.warm.map(|warm| if warm { "warm" } else { "fresh" }),
+        reference: entry.reference.as_deref(),
+        must_fail: entry.must_fail,
+        interrupted: entry.interrupted,
+        coverage: matches!(entry.conclusion, Conclusion::Passed).then(|| Coverage {
+            stored: tally.stored,
+            smallest: tally.smallest,
+            generated: tally.generated(),
+            swept: tally.swept,
+            by_oracle: tally.by_oracle,
+            by_second_check: tally.by_second_check,
+            families: entry.family_counts().collect(),
+            answers: tally.answer_kinds.sorted().into_iter().collect(),
+        }),
+    };
+    serde_json::to_string(&line).ok().map(|json| json + "\n")
+}

@@ -1,0 +1,148 @@
+//! Reports for people and for programs.
+
+mod abbreviate;
+mod again;
+mod entry;
+mod json;
+mod junit;
+mod keep;
+mod table;
+mod terminal;
+
+use std::path::PathBuf;
+
+pub(super) use again::Again;
+pub(super) use entry::{Conclusion, Entry};
+
+use super::args::Searching;
+use super::{Status, output, progress};
+use crate::engine::Halt;
+use crate::program::MONITOR;
+
+/// Prints each result as it comes, and knows the exit status at the end.
+pub(super) struct Reporter {
+    json: bool,
+    save: Option<PathBuf>,
+    entries: Vec<Entry>,
+}
+
+impl Reporter {
+    /// Runs a searching command. The JUnit report is written however that ends.
+    pub fn run(
+        search: &Searching,
+        command: impl FnOnce(&mut Self) -> Result<(), Halt>,
+    ) -> Result<Status, Halt> {
+        let mut reporter = Self {
+            json: search.json,
+            save: search.save.clone(),
+            entries: Vec::new(),
+        };
+        let write_junit = |entries: &[Entry], halt| {
+            search
+                .junit
+                .as_ref()
+                .map_or(Ok(()), |file| junit::write(file, entries, halt))
+        };
+        // At once too: a bad path fails early, and a killed run leaves no stale pass behind.
+        write_junit(&[], Some(&Halt::Interrupted))?;
+        let ended = command(&mut reporter);
+        progress::end();
+        write_junit(&reporter.entries, ended.as_ref().err())?;
+        match ended {
+            Err(Halt::Interrupted) if !reporter.entries.is_empty() => Ok(Status::Interrupted),
+            Err(halt) => Err(halt),
+            Ok(()) if reporter.entries.iter().any(Entry::is_fault) => Ok(Status::Fault),
+            Ok(()) => Ok(Status::NoFault),
+        }
+    }
+
+    /// Reports on one solution.
+    pub fn add(&mut self, entry: Entry, save_below: Option<&str>) -> Result<(), Halt> {
+        let separator = if self.entries.is_empty() { "" } else { "\n" };
+        self.publish(entry, save_below, |entry| {
+            Some(format!("{separator}{}", terminal::report(entry)))
+        })?;
+        self.stop_if_interrupted()
+    }
+
+    /// Reports on one problem's solvers or references, as a table and then the failures.
+    pub fn add_solvers(
+        &mut self,
+        entries: Vec<Entry>,
+        save_below: Option<&str>,
+    ) -> Result<(), Halt> {
+        progress::end();
+        if !self.json {
+            let separator = if self.entries.is_empty() { "" } else { "\n" };
+            output::show(&format!("{separator}{}", table::solvers(&entries)))?;
+        }
+        for entry in entries {
+            self.publish(entry, save_below, |entry| {
+                entry
+                    .is_fault()
+                    .then(|| format!("\n{}\n", terminal::report(entry)))
+            })?;
+        }
+        self.stop_if_interrupted()
+    }
+
+    /// Reports on a solution that is meant to fail.
+    pub fn add_caught(&mut self, entry: Entry) -> Result<(), Halt> {
+        self.publish(entry, None, |entry| Some(table::caught(entry)))?;
+        self.stop_if_interrupted()
+    }
+
+    /// Adds a line below a table of solvers.
+    pub fn remark(&self, label: &str, text: &str) -> Result<(), Halt> {
+        if self.json {
+            Ok(())
+        } else {
+            output::show(&table::remark(label, text))
+        }
+    }
+
+    /// Ends several solutions with a table.
+    pub fn compare_solutions(&self) -> Result<(), Halt> {
+        match self.json || self.entries.len() < 2 {
+            true => Ok(()),
+            false => output::show(&format!("\n{}", table::solutions(&self.entries))),
+        }
+    }
+
+    fn publish(
+        &mut self,
+        mut entry: Entry,
+        save_below: Option<&str>,
+        for_people: impl FnOnce(&Entry) -> Option<String>,
+    ) -> Result<(), Halt> {
+        progress::end();
+        // The finding is printed even if it cannot be saved.
+        let saved = match &mut entry.conclusion {
+            Conclusion::Failed(fault) if !entry.must_fail => {
+                let folder = self
+                    .save
+                    .as_ref()
+                    .map(|save| save_below.map_or(save.clone(), |name| save.join(name)));
+                keep::keep(fault, folder.as_deref())
+            }
+            _ => Ok(()),
+        };
+        if !self.json {
+            for_people(&entry).map_or(Ok(()), |text| output::show(&text))?;
+        } else if let Some(line) = json::line(&entry) {
+            output::write(line.as_bytes())?;
+        } else {
+            output::tell(&terminal::report(&entry));
+        }
+        self.entries.push(entry);
+        saved
+    }
+
+    fn stop_if_interrupted(&self) -> Result<(), Halt> {
+        if MONITOR.is_interrupted() {
+            Err(Halt::Interrupted)
+        } else {
+            Ok(())
+        }
+    }
+}

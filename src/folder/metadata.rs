@@ -1,0 +1,43 @@
+//! `metadata.yaml`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use crate::engine::Halt;
+use crate::program::encoding::{decode, read_file};
+use crate::program::limits::{MB, Rules};
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Metadata {
+    pub title: Option<String>,
+    time_limit_ms: Option<u32>,
+    memory_limit_mb: Option<u32>,
+    pub is_special_judge: Option<bool>,
+    pub output_only: Option<bool>,
+    pub codes: Option<BTreeMap<String, String>>,
+}
+
+impl Metadata {
+    pub fn read(folder: &Path) -> Result<Self, Halt> {
+        let path = folder.join("metadata.yaml");
+        if !path.exists() {
+            return Ok(Self::default());
+        }
+        let parsed = serde_yaml_ng::from_str::<Option<Self>>(&decode(&read_file(&path, MB)?));
+        let invalid = |error| Halt::Broken(format!("{} is not valid: {error}", path.display()));
+        Ok(parsed.map_err(invalid)?.unwrap_or_default())
+    }
+
+    /// Some folders give a limit of 0 for one that is unknown.
+    pub fn rules(&self) -> Rules {
+        let given = |limit: Option<u32>| limit.filter(|&limit| limit > 0).map(u64::from);
+        Rules::new(
+            given(self.time_limit_ms).map_or(Rules::DEFAULT.time, Duration::from_millis),
+            given(self.memory_limit_mb).unwrap_or(Rules::DEFAULT.memory_mb),
+        )
+    }
+}

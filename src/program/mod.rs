@@ -1,0 +1,36 @@
+//! Someone's source file: detect its language, build it, and run it within limits.
+
+mod build;
+mod cache;
+mod diagnose;
+pub(crate) mod encoding;
+pub(crate) mod judge;
+pub(crate) mod language;
+pub(crate) mod limits;
+mod process;
+pub(crate) mod reaper;
+pub(crate) mod runner;
+pub(crate) mod solution;
+mod streams;
+mod toolchain;
+mod usage;
+mod warm;
+mod watch;
+
+pub(crate) use build::{BuildError, BuildOptions, Program, build};
+pub(crate) use cache::cache_folder;
+pub(crate) use diagnose::describe_end;
+pub(crate) use watch::{End, Run};
+
+use crate::engine::Halt;
+use crate::engine::monitor::Monitor;
+
+/// One for the whole process, as signals are.
+pub(crate) static MONITOR: Monitor = Monitor::new();
+
+/// Names what was being done when the system refused.
+pub(crate) fn cannot<E: std::fmt::Display>(
+    action: impl std::fmt::Display,
+) -> impl FnOnce(E) -> Halt {
+    move |error| Halt::CannotRun(format!("cannot {action}: {error}"))
+}

@@ -1,0 +1,178 @@
+//! Runs a built program on inputs, from any number of threads, each in a scratch folder.
+
+use std::ffi::OsString;
+use std::fs;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+use super::limits::Limits;
+use super::warm::{Reply, Server};
+use super::watch::{Run, run_fresh};
+use super::{Program, cannot};
+use crate::engine::Halt;
+
+/// Each costs a restart and a second run, so after this many the warm runner is given up.
+const MOST_NEAR_LIMIT: u32 = 8;
+
+/// What a program gets for one run.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Job<'a> {
+    pub input: &'a [u8],
+    /// A generator's one argument.
+    pub seed: Option<u32>,
+    /// Files to put in the scratch folder, whose names are the arguments.
+    pub files: &'a [(&'a str, &'a [u8])],
+}
+
+impl<'a> Job<'a> {
+    pub fn on(input: &'a [u8]) -> Self {
+        Self {
+            input,
+            ..Self::default()
+        }
+    }
+
+    fn arguments(&self) -> Vec<OsString> {
+        let seed = self.seed.map(|seed| seed.to_string().into());
+        seed.into_iter()
+            .chain(self.files.iter().map(|(name, _)| name.into()))
+            .collect()
+    }
+}
+
+pub(crate) enum Warm {
+    Done(Run),
+    /// This case needs a fresh run. Earlier warm results stand.
+    Declined,
+    CannotHost(String),
+}
+
+struct Slot {
+    server: Option<Server>,
+    scratch: TempDir,
+}
+
+pub(crate) struct Runner {
+    pub program: Program,
+    idle: Mutex<Vec<Slot>>,
+    near_limit: AtomicU32,
+}
+
+impl Runner {
+    pub fn new(program: Program) -> Self {
+        Self {
+            program,
+            idle: Mutex::default(),
+            near_limit: AtomicU32::new(0),
+        }
+    }
+
+    pub fn has_warm_runner(&self) -> bool {
+        self.program.shim.is_some()
+    }
+
+    pub fn fresh(&self, job: Job<'_>, limits: &Limits) -> Result<Run, Halt> {
+        self.in_slot(job, |slot| {
+            let mut command = self.program.fresh_command(limits, &job.arguments());
+            command.current_dir(slot.scratch.path());
+            run_fresh(command, job.input, &self.program.watched(limits))
+        })
+    }
+
+    pub fn warm(&self, job: Job<'_>, limits: &Limits) -> Result<Warm, Halt> {
+        let shim = match &self.program.shim {
+            Some(Ok(shim)) if self.near_limit.load(Relaxed) < MOST_NEAR_LIMIT => shim,
+            Some(Err(why)) => return Ok(Warm::CannotHost(why.clone())),
+            _ => return Ok(Warm::Declined),
+        };
+        let watched = self.program.watched(limits);
+        let patience = (limits.time / 4)
+            .min(limits.sleep / 2)
+            .max(Duration::from_millis(20));
+        self.in_slot(job, |slot| {
+            let mut server = match slot.server.take() {
+                Some(server) => server,
+                None => {
+                    let mut command = shim.command(&self.program, limits, &job.arguments());
+                    command.current_dir(slot.scratch.path());
+                    match Server::start(command, &watched)? {
+                        Ok(server) => server,
+                        Err(why) => return Ok(Warm::CannotHost(why)),
+                    }
+                }
+            };
+            let argument = job.seed.map(|seed| seed.to_string()).unwrap_or_default();
+            Ok(
+                match server.run(job.input, &argument, &watched, patience)? {
+                    Reply::Done(run) => {
+                        slot.server = Some(server);
+                        Warm::Done(run)
+                    }
+                    Reply::NearLimit => {
+                        self.near_limit.fetch_add(1, Relaxed);
+                        Warm::Declined
+                    }
+                    Reply::CannotHost(why) => Warm::CannotHost(why),
+                },
+            )
+        })
+    }
+
+    /// Ends the warm processes, and starts no more.
+    pub fn give_up_warmth(&self) {
+        self.near_limit.store(MOST_NEAR_LIMIT, Relaxed);
+        self.idle
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clear();
+    }
+
+    fn in_slot<T>(
+        &self,
+        job: Job<'_>,
+        run: impl FnOnce(&mut Slot) -> Result<T, Halt>,
+    ) -> Result<T, Halt> {
+        let idle = self
+            .idle
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .pop();
+        let mut slot = match idle {
+            Some(slot) => slot,
+            None => {
+                let scratch = TempDir::with_prefix("banrye-");
+                Slot {
+                    server: None,
+                    scratch: scratch.map_err(cannot("make a scratch folder (TMPDIR moves it)"))?,
+                }
+            }
+        };
+        for (name, content) in job.files {
+            fs::write(slot.scratch.path().join(name), content)
+                .map_err(cannot("write to a scratch folder"))?;
+        }
+        let result = run(&mut slot)?;
+        // A slot that cannot be emptied is dropped, so that no case sees another's files.
+        if empty(&slot.scratch).is_ok() {
+            self.idle
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .push(slot);
+        }
+        Ok(result)
+    }
+}
+
+fn empty(scratch: &TempDir) -> std::io::Result<()> {
+    for entry in fs::read_dir(scratch.path())? {
+        let entry = entry?;
+        match entry.file_type()?.is_dir() {
+            true => fs::remove_dir_all(entry.path())?,
+            false => fs::remove_file(entry.path())?,
+        }
+    }
+    Ok(())
+}
