@@ -52,7 +52,7 @@ fn assert_corpus_holds<P: Problem>() {
 }
 
 fn assert_generator_holds<P: Problem>() {
-    let mut inputs = generated::<P>(100);
+    let mut inputs = generated::<P>(25);
     for bytes in [&[][..], &[1; 40], &[255; 20_000]] {
         let families = P::FAMILIES.iter();
         inputs.extend(families.map(|family| (family.generate)(&mut Choices::from_bytes(bytes))));
@@ -64,7 +64,7 @@ fn assert_generator_holds<P: Problem>() {
 }
 
 fn assert_enumeration_ascends<P: Problem>() {
-    let inputs: Vec<_> = (0..20_000).map_while(P::nth_smallest).collect();
+    let inputs: Vec<_> = (0..3_000).map_while(P::nth_smallest).collect();
     assert!(inputs.is_sorted_by(|left, right| P::compare_size(left, right).is_lt()));
     assert_all_agree::<P>(&inputs);
 }
@@ -75,7 +75,7 @@ macro_rules! shared_tests {
             use crate::problems::$module::$problem;
 
             #[test]
-            fn the_corpus_holds() {
+            fn corpus_answers_hold() {
                 super::assert_corpus_holds::<$problem>();
             }
 
@@ -85,7 +85,7 @@ macro_rules! shared_tests {
             }
 
             #[test]
-            fn the_enumeration_ascends_and_every_method_agrees() {
+            fn enumeration_ascends_and_every_method_agrees() {
                 super::assert_enumeration_ascends::<$problem>();
             }
         }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::Game;
 use super::input::Scorer;
 use super::oracle::simulate;
-use super::pins::{Frames, GUTTER, TENTH, forms, frames_of, game_of};
+use super::pins::{Frames, GUTTER, TENTH, balls_of, forms, frames_of, game_of, play};
 
 /// Over a million games have one mark more.
 const ENUMERATED_MARKS: usize = 2;
@@ -59,7 +59,7 @@ pub(super) fn nth_in_sweep(mut index: u64) -> Option<Game> {
     None
 }
 
-/// Empties frames, then takes one out and closes the gap, then swaps two, then rewrites a frame.
+/// Empties frames, then moves them, then rewrites one.
 pub(super) fn shrink_hints(game: &Game) -> impl Iterator<Item = Game> + Send {
     let frames = frames_of(game);
     let emptied = (1..=10).rev().flat_map(move |count| {
@@ -77,6 +77,9 @@ pub(super) fn shrink_hints(game: &Game) -> impl Iterator<Item = Game> + Send {
         });
         [from_the_front, from_the_back]
     });
+    // The same balls a frame later, so that those of a ninth and a tenth can merge into a tenth.
+    let mut balls = [0, 0].into_iter().chain(balls_of(game).map(|ball| ball.2));
+    let delayed = play(|_, _| balls.next().unwrap_or(0));
     let swapped = (0..TENTH).map(move |at| edited(frames, |frames| frames.swap(at, at + 1)));
     let rewritten = (0..=TENTH)
         .filter(move |&at| frames[at] != GUTTER)
@@ -85,7 +88,11 @@ pub(super) fn shrink_hints(game: &Game) -> impl Iterator<Item = Game> + Send {
                 .iter()
                 .map(move |&form| edited(frames, |frames| frames[at] = form))
         });
-    emptied.chain(closed_up).chain(swapped).chain(rewritten)
+    emptied
+        .chain(closed_up)
+        .chain([delayed])
+        .chain(swapped)
+        .chain(rewritten)
 }
 
 fn edited(mut frames: Frames, edit: impl FnOnce(&mut Frames)) -> Game {

@@ -12,13 +12,18 @@ pub(super) type Frames = [Frame; 10];
 pub(super) const GUTTER: Frame = [0, 0, 0];
 pub(super) const TENTH: usize = 9;
 
-/// Any numbers make a game: a ball takes at most the standing pins, and spare balls go unthrown.
+/// Any numbers make a game: a ball takes at most the standing pins, and the rest go unthrown.
 pub(super) fn game_of(frames: &Frames) -> Game {
+    play(|frame, ball| frames[frame][ball])
+}
+
+/// Asks for the pins of each ball, given its frame and its place in that frame.
+pub(super) fn play(mut pins: impl FnMut(usize, usize) -> u8) -> Game {
     let mut scorer = Scorer::NEW;
     loop {
         match scorer.finished() {
             Some(game) => return game,
-            None => scorer.roll(frames[scorer.frame][scorer.ball].min(scorer.standing())),
+            None => scorer.roll(pins(scorer.frame, scorer.ball).min(scorer.standing())),
         }
     }
 }

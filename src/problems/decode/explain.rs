@@ -1,6 +1,6 @@
 //! The readings as letters, or the digit that rules them all out.
 
-use super::oracle::{first_letters, memoised};
+use super::oracle::memoised;
 use super::{Digits, MODULUS};
 
 const MOST_READINGS_SHOWN: usize = 8;
@@ -61,6 +61,17 @@ fn first_readings(digits: &[u8]) -> Vec<Vec<u8>> {
         untried[known..].reverse();
     }
     readings
+}
+
+/// Each letter, from 1 to 26, that the digits can begin with, and the digits after it.
+fn first_letters(digits: &[u8]) -> impl Iterator<Item = (u8, &[u8])> {
+    (1..=2).filter_map(|width| {
+        let (code, rest) = digits.split_at_checked(width)?;
+        let letter = code
+            .iter()
+            .fold(0, |value, digit| 10 * value + (digit - b'0'));
+        (code[0] != b'0' && letter <= 26).then_some((letter, rest))
+    })
 }
 
 fn spell(letters: &[u8]) -> String {

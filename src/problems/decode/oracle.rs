@@ -3,26 +3,23 @@
 use super::{Digits, MODULUS};
 use crate::problems::common::ORACLE_BUDGET;
 
-/// Each letter, from 1 to 26, that the digits can begin with, and the digits after it.
-pub(super) fn first_letters(digits: &[u8]) -> impl Iterator<Item = (u8, &[u8])> {
-    (1..=2).filter_map(|width| {
-        let (code, rest) = digits.split_at_checked(width)?;
-        let letter = code
-            .iter()
-            .fold(0, |value, digit| 10 * value + (digit - b'0'));
-        (code[0] != b'0' && letter <= 26).then_some((letter, rest))
-    })
+/// Whether two digits, the first of which is not 0, are the code of a letter.
+fn is_letter(tens: u8, units: u8) -> bool {
+    10 * (tens - b'0') + (units - b'0') <= 26
 }
 
 /// Visits every reading. The budget keeps the count below the modulus.
 pub(super) fn recursive(digits: &Digits) -> Option<u32> {
     fn readings(digits: &[u8], steps_left: &mut u64) -> Option<u32> {
         *steps_left = steps_left.checked_sub(1)?;
-        let mut count = u32::from(digits.is_empty());
-        for (_, rest) in first_letters(digits) {
-            count += readings(rest, steps_left)?;
+        match *digits {
+            [] => Some(1),
+            [b'0', ..] => Some(0),
+            [tens, units, ..] if is_letter(tens, units) => {
+                Some(readings(&digits[1..], steps_left)? + readings(&digits[2..], steps_left)?)
+            }
+            _ => readings(&digits[1..], steps_left),
         }
-        Some(count)
     }
     const { assert!(ORACLE_BUDGET < MODULUS as u64) };
     readings(digits.as_bytes(), &mut { ORACLE_BUDGET })
@@ -34,10 +31,14 @@ pub(super) fn memoised(digits: &Digits) -> u32 {
         if let Some(count) = known[digits.len()] {
             return count;
         }
-        let mut count = u32::from(digits.is_empty());
-        for (_, rest) in first_letters(digits) {
-            count = (count + readings(rest, known)) % MODULUS;
-        }
+        let count = match *digits {
+            [] => 1,
+            [b'0', ..] => 0,
+            [tens, units, ..] if is_letter(tens, units) => {
+                (readings(&digits[1..], known) + readings(&digits[2..], known)) % MODULUS
+            }
+            _ => readings(&digits[1..], known),
+        };
         known[digits.len()] = Some(count);
         count
     }

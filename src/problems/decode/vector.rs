@@ -129,20 +129,20 @@ mod avx2 {
 
 #[cfg(test)]
 mod tests {
-    use crate::problems::decode::{Decode, Digits};
-    use crate::problems::testing::assert_all_agree;
+    use super::*;
+    use crate::problems::decode::oracle::memoised;
 
     #[test]
     fn every_kind_of_neighbour_is_right_at_every_place_in_a_block() {
-        let mut inputs = Vec::new();
-        for before in 0..140 {
+        for before in 1..=2 * BLOCK + 12 {
             for middle in ["", "0", "00", "20", "30", "26", "27", "19"] {
                 for after in [0, 1, 70] {
                     let text = ["1".repeat(before), middle.into(), "2".repeat(after)].concat();
-                    inputs.extend((!text.is_empty()).then(|| Digits::new(text.into())));
+                    let digits = Digits::new(text.into());
+                    let answers = [portable(&digits), fastest(&digits)];
+                    assert_eq!(answers, [memoised(&digits); 2], "{digits}");
                 }
             }
         }
-        assert_all_agree::<Decode>(&inputs);
     }
 }

@@ -18,9 +18,7 @@ pub(super) const FAULTS: &[Solver<WinRate>] = &[
     Solver::new("epsilon_too_large", |record| {
         search(record, |x, y| ((100 * y) as f64 / x as f64 + 1e-9) as u64)
     }),
-    Solver::new("product_overflows_32_bits", |record| {
-        search(record, |x, y| u64::from((100 * y) as u32) / x)
-    }),
+    Solver::new("product_overflows_32_bits", product_overflows_32_bits),
     Solver::new("rate_rounded", |record| {
         search(record, |x, y| (200 * y + x) / (2 * x))
     }),
@@ -44,7 +42,10 @@ pub(super) const FAULTS: &[Solver<WinRate>] = &[
 ];
 
 /// A correct bisection over a rate that may not be.
-fn search(record: &Record, rate: fn(u64, u64) -> u64) -> i32 {
+fn search(record: &Record, rate: impl Fn(u64, u64) -> u64) -> i32 {
+    if 100 * record.wins() >= 99 * record.games() {
+        return NEVER;
+    }
     let after = |more| rate(record.games() + more, record.wins() + more);
     let (mut unchanged, mut changed) = (0, MAX_GAMES + 1);
     while changed - unchanged > 1 {
@@ -66,6 +67,18 @@ fn within(record: &Record, most: i32) -> i32 {
     Some(closed_form(record))
         .filter(|&answer| answer <= most)
         .unwrap_or(NEVER)
+}
+
+/// Only the first rate is computed in a signed 32-bit integer.
+fn product_overflows_32_bits(record: &Record) -> i32 {
+    let first_rate = ((100 * record.wins()) as i32 / record.games() as i32).max(0) as u64;
+    search(record, |x, y| {
+        if x == record.games() {
+            first_rate
+        } else {
+            100 * y / x
+        }
+    })
 }
 
 /// Any win moves an exact rate.
