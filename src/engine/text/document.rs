@@ -111,12 +111,6 @@ impl<'a> Document<'a> {
         self.natural(self.tokens_on(line).nth(column)?)
     }
 
-    pub fn line_of(&self, token: usize) -> usize {
-        self.line_starts
-            .partition_point(|start| start.token as usize <= token)
-            - 1
-    }
-
     /// Maximal runs of equally wide lines, from line `first` on.
     pub fn blocks(&self, first: usize) -> impl Iterator<Item = Range<usize>> + Send {
         let mut next = first;
@@ -141,7 +135,6 @@ mod tests {
             .collect();
         assert_eq!(widths, [2, 0, 1]);
         assert_eq!(document.token(1), b"ab");
-        assert_eq!(document.line_of(2), 2);
         assert_eq!((document.natural(0), document.natural(2)), (Some(2), None));
     }
 }
