@@ -21,25 +21,34 @@ pub(super) fn fastest(game: &Game) -> u32 {
 pub(super) fn portable(game: &Game) -> u32 {
     let text = game.padded();
     let third_last = game.marks().len() as u8 - 3;
+    let early = first_lanes(third_last.into());
     let mut strikes = 0;
     for lane in 0..LANES {
-        strikes += u8::from((text[LEAD + lane] == b'S') & ((lane as u8) < third_last));
+        strikes += u8::from(text[LEAD + lane] == b'S') & early[lane];
     }
     let tenth = start_of_tenth(third_last, strikes);
-    let mut points = [0; LANES];
-    for (lane, points) in points.iter_mut().enumerate() {
+    let (may_be_next, may_be_second_next) = (first_lanes(tenth + 1), first_lanes(tenth + 2));
+    let mut score = 0u16;
+    for lane in 0..LANES {
         let (two_back, one_back, mark) = (text[lane], text[lane + 1], text[lane + LEAD]);
-        let taken_before = if mark == b'P' {
-            face_value(one_back)
-        } else {
-            0
-        };
-        let pins = face_value(mark).wrapping_sub(taken_before);
-        let next = (one_back >= b'P') & (lane as u8 <= tenth);
-        let second_next = (two_back == b'S') & (lane as u8 <= tenth + 1);
-        *points = pins + if next { pins } else { 0 } + if second_next { pins } else { 0 };
+        let pins = face_value(mark) - (face_value(one_back) & mask(mark == b'P'));
+        let next = pins & may_be_next[lane] & mask(one_back >= b'P');
+        let second_next = pins & may_be_second_next[lane] & mask(two_back == b'S');
+        score += u16::from(pins + next + second_next);
     }
-    points.into_iter().map(u32::from).sum()
+    score.into()
+}
+
+#[inline]
+fn mask(condition: bool) -> u8 {
+    u8::from(condition).wrapping_neg()
+}
+
+/// All ones in the first `count` lanes, and zeros in the rest.
+#[inline]
+fn first_lanes(count: usize) -> &'static [u8] {
+    const ONES_THEN_ZEROS: &[[u8; LANES]; 2] = &[[0xff; LANES], [0; LANES]];
+    &ONES_THEN_ZEROS.as_flattened()[LANES - count..][..LANES]
 }
 
 /// `-` sorts below the digits and the letters above them, so clamping gives 0 and 10.
@@ -51,19 +60,16 @@ fn face_value(mark: u8) -> u8 {
 /// The tenth frame starts at the third last mark if the marks before that fill nine frames of two
 /// boxes, a strike taking both. Otherwise it starts one later.
 #[inline]
-fn start_of_tenth(third_last: u8, strikes_before: u8) -> u8 {
-    third_last + u8::from(third_last + strikes_before != 18)
+fn start_of_tenth(third_last: u8, strikes_before: u8) -> usize {
+    usize::from(third_last) + usize::from(third_last + strikes_before != 18)
 }
 
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
     use std::arch::x86_64::*;
 
-    use super::{Game, LANES, LEAD, start_of_tenth};
+    use super::{Game, LANES, LEAD, first_lanes, start_of_tenth};
     use crate::problems::avx2::{equals, load};
-
-    /// The 32 bytes from `LANES - n` are a mask of the first n lanes.
-    static FIRST_LANES: [[u8; LANES]; 2] = [[0xff; LANES], [0; LANES]];
 
     #[target_feature(enable = "avx2,popcnt")]
     pub(super) fn solve(game: &Game) -> u32 {
@@ -74,9 +80,8 @@ mod avx2 {
 
         let third_last = game.marks().len() as u8 - 3;
         let strikes = _mm256_movemask_epi8(equals(marks, b'S')) << (LANES as u8 - third_last);
-        let tenth = usize::from(start_of_tenth(third_last, strikes.count_ones() as u8));
-        let pins_of_first =
-            |lanes| _mm256_and_si256(pins, load(&FIRST_LANES.as_flattened()[LANES - lanes..]));
+        let tenth = start_of_tenth(third_last, strikes.count_ones() as u8);
+        let pins_of_first = |lanes| _mm256_and_si256(pins, load(first_lanes(lanes)));
 
         let cleared = _mm256_cmpgt_epi8(one_back, _mm256_set1_epi8(b'9' as i8));
         let next = _mm256_and_si256(cleared, pins_of_first(tenth + 1));

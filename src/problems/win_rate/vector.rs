@@ -1,9 +1,7 @@
-//! The closed form over a batch, in doubles, because processors divide those several at a time.
+//! The closed form over a batch, in floating point, which processors divide several at a time.
 //!
-//! Doubles are exact here. Every product and difference is an integer below 2³⁷, so only the two
-//! divisions round. A quotient that is a whole number comes out exactly. Any other lies at least
-//! 1/divisor from a whole number, and rounding moves it by at most dividend/divisor · 2⁻⁵³, which
-//! is far less. So rounding never carries a quotient onto or across a whole number.
+//! No rounding error reaches an answer. Each of the two divisions only *estimates* its quotient,
+//! and the exact integer remainder then corrects the estimate.
 
 use super::{NEVER, Record};
 
@@ -19,14 +17,32 @@ pub(super) fn fastest_batch(records: &[Record], answers: &mut [i32]) {
     portable_batch(records, answers);
 }
 
+/// In doubles, which hold every integer here exactly. A quotient that is not whole lies at least
+/// 1/99 from a whole number, and rounding moves one below 2³⁰ by less than 2⁻²³.
+///
+/// The loop has no branch or call, so the compiler uses whatever vectors the target has.
 fn portable_batch(records: &[Record], answers: &mut [i32]) {
+    // Adding this rounds a double to a whole number, and leaves that number in the low bits.
+    const ROUNDER: f64 = (1u64 << 52) as f64;
     for (record, answer) in records.iter().zip(answers) {
-        let (games, points) = (record.games() as f64, 100.0 * record.wins() as f64);
-        let rate = f64::from((points / games) as i32);
-        let (shortfall, gain) = ((rate + 1.0) * games - points, 99.0 - rate);
-        // Truncation, unlike `ceil`, is one instruction on every processor.
-        let needed = ((shortfall + gain - 1.0) / gain) as i32;
-        *answer = if gain > 0.0 { needed } else { NEVER };
+        let games = f64::from(record.games() as i32);
+        let points = 100.0 * f64::from(record.wins() as i32);
+        let estimate = points / games + ROUNDER - ROUNDER;
+        let target = estimate + if estimate * games > points { 0.0 } else { 1.0 };
+        let (shortfall, gain) = (target * games - points, 100.0 - target);
+        let quotient = shortfall / gain;
+        let nearest = quotient + ROUNDER;
+        let needed = nearest
+            + if nearest - ROUNDER < quotient {
+                1.0
+            } else {
+                0.0
+            };
+        *answer = if gain > 0.0 {
+            needed.to_bits() as i32
+        } else {
+            NEVER
+        };
     }
 }
 
@@ -41,7 +57,7 @@ pub(super) fn in_portable_batch(record: &Record) -> i32 {
 /// Presents a batch path as an ordinary solver. The record sits among others at a place that
 /// varies with it, so that a search tests every lane and the leftover after the last full vector.
 fn in_batch(batch: Batch, record: Record) -> i32 {
-    const LENGTH: usize = 5;
+    const LENGTH: usize = 9;
     let place = record.wins() as usize % LENGTH;
     let (mut records, mut answers) = ([Record::clamped(3, 1); LENGTH], [0; LENGTH]);
     records[place] = record;
@@ -53,39 +69,90 @@ fn in_batch(batch: Batch, record: Record) -> i32 {
 mod avx2 {
     use std::arch::x86_64::*;
 
-    use super::{NEVER, Record, portable_batch};
+    use super::{Record, portable_batch};
+
+    /// Vectors that pass the first stage before any enters the second. Done in one go, the chain
+    /// of dependent instructions is too long for the processor to overlap with the next.
+    const TILE: usize = 16;
+
+    /// How far 100·Y is below (Z + 1)·X, and how much nearer each win brings it: 99 − Z.
+    #[derive(Clone, Copy)]
+    struct Gap {
+        shortfall: __m256i,
+        gain: __m256i,
+    }
 
     #[target_feature(enable = "avx2")]
     pub(super) fn batch(records: &[Record], answers: &mut [i32]) {
         let (records, last_records) = records.as_chunks();
         let (answers, last_answers) = answers.as_chunks_mut();
-        for (records, answers) in records.iter().zip(answers) {
-            *answers = solve_four(records);
+        let zero = _mm256_setzero_si256();
+        let mut gaps = [Gap {
+            shortfall: zero,
+            gain: zero,
+        }; TILE];
+        for (records, answers) in records.chunks(TILE).zip(answers.chunks_mut(TILE)) {
+            for (records, gap) in records.iter().zip(&mut gaps) {
+                *gap = gap_to_next_rate(records);
+            }
+            for (&gap, answers) in gaps.iter().zip(answers) {
+                *answers = wins_to_close(gap);
+            }
         }
         portable_batch(last_records, last_answers);
     }
 
+    /// The nearest whole number to 100·Y/X is Z or Z + 1, given any error below ½.
     #[inline]
     #[target_feature(enable = "avx2")]
-    fn solve_four(records: &[Record; 4]) -> [i32; 4] {
-        let column = |field: fn(Record) -> u64| {
-            let [a, b, c, d] = records.map(|record| field(record) as i32);
-            _mm256_cvtepi32_pd(_mm_setr_epi32(a, b, c, d))
-        };
-        let games = column(Record::games);
-        let points = _mm256_mul_pd(column(Record::wins), _mm256_set1_pd(100.0));
-        let rate = _mm256_floor_pd(_mm256_div_pd(points, games));
-        let target = _mm256_mul_pd(_mm256_add_pd(rate, _mm256_set1_pd(1.0)), games);
-        let gain = _mm256_sub_pd(_mm256_set1_pd(99.0), rate);
-        let needed = _mm256_ceil_pd(_mm256_div_pd(_mm256_sub_pd(target, points), gain));
-        // A gain of 0 gives infinity, which converts to `i32::MIN`; one of -1 gives -X.
-        let answers = _mm_max_epi32(_mm256_cvttpd_epi32(needed), _mm_set1_epi32(NEVER));
-        [
-            _mm_extract_epi32::<0>(answers),
-            _mm_extract_epi32::<1>(answers),
-            _mm_extract_epi32::<2>(answers),
-            _mm_extract_epi32::<3>(answers),
-        ]
+    fn gap_to_next_rate(records: &[Record; 8]) -> Gap {
+        let (games, wins) = columns(records);
+        let hundred = _mm256_set1_epi32(100);
+        let ratio = _mm256_div_ps(_mm256_cvtepi32_ps(wins), _mm256_cvtepi32_ps(games));
+        let estimate = _mm256_cvtps_epi32(_mm256_mul_ps(ratio, _mm256_set1_ps(100.0)));
+        // The products wrap, but their difference is within ±X and so comes out right.
+        let excess = _mm256_sub_epi32(
+            _mm256_mullo_epi32(estimate, games),
+            _mm256_mullo_epi32(wins, hundred),
+        );
+        // A true comparison is -1 in its lane.
+        let is_the_rate = _mm256_cmpgt_epi32(_mm256_set1_epi32(1), excess);
+        Gap {
+            shortfall: _mm256_add_epi32(excess, _mm256_and_si256(is_the_rate, games)),
+            gain: _mm256_add_epi32(_mm256_sub_epi32(hundred, estimate), is_the_rate),
+        }
+    }
+
+    /// ⌈shortfall / gain⌉, or -1 where there is no gain.
+    ///
+    /// The rough quotient has three roundings of 2⁻²⁴, so it leaves a `rest` within ±256.
+    /// ⌈rest / gain⌉ is the nearest whole number to (rest − ½) / gain + ½, which lies at least
+    /// 1/198 from a tie and is computed to within 2⁻¹³.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn wins_to_close(Gap { shortfall, gain }: Gap) -> [i32; 8] {
+        let half = _mm256_set1_ps(0.5);
+        let inverse = _mm256_div_ps(_mm256_set1_ps(1.0), _mm256_cvtepi32_ps(gain));
+        let rough = _mm256_cvtps_epi32(_mm256_mul_ps(_mm256_cvtepi32_ps(shortfall), inverse));
+        let rest = _mm256_sub_epi32(shortfall, _mm256_mullo_epi32(rough, gain));
+        let fine = _mm256_mul_ps(_mm256_sub_ps(_mm256_cvtepi32_ps(rest), half), inverse);
+        let needed = _mm256_add_epi32(rough, _mm256_cvtps_epi32(_mm256_add_ps(fine, half)));
+        let answers = _mm256_or_si256(needed, _mm256_cmpgt_epi32(_mm256_set1_epi32(1), gain));
+        // SAFETY: both types are 32 bytes, and every bit pattern is valid for each.
+        unsafe { std::mem::transmute::<__m256i, [i32; 8]>(answers) }
+    }
+
+    /// The games and the wins, a lane for each record.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn columns(records: &[Record; 8]) -> (__m256i, __m256i) {
+        let pair = |at: usize| (records[at].games() + (records[at].wins() << 32)).cast_signed();
+        let first = _mm256_castsi256_ps(_mm256_setr_epi64x(pair(0), pair(1), pair(4), pair(5)));
+        let second = _mm256_castsi256_ps(_mm256_setr_epi64x(pair(2), pair(3), pair(6), pair(7)));
+        (
+            _mm256_castps_si256(_mm256_shuffle_ps::<0b10_00_10_00>(first, second)),
+            _mm256_castps_si256(_mm256_shuffle_ps::<0b11_01_11_01>(first, second)),
+        )
     }
 }
 
@@ -97,7 +164,7 @@ mod tests {
 
     #[test]
     fn batches_of_any_length_append_to_earlier_answers() {
-        let records = generated::<WinRate>(2);
+        let records = generated::<WinRate>(16);
         for length in 0..records.len() {
             let (mut answers, mut expected) = (vec![7; 3], vec![7; 3]);
             WinRate::solve_many(&records[..length], &mut answers);
