@@ -12,7 +12,8 @@ impl Problem for BestRun {
     type Answer = i64;
 
     const NAME: &'static str = "best_run";
-    const SOLVERS: &'static [Solver<Self>] = &[Solver::new("kadane", |numbers| kadane(numbers))];
+    const SOLVERS: &'static [Solver<Self>] =
+        &[Solver::<Self>::new("kadane", |numbers| kadane(numbers))];
     const FAMILIES: &'static [Family<Self>] = &[
         Family::new("short", 3, |choices| numbers(choices, 5)),
         Family::new("long", 1, |choices| numbers(choices, 100)),
