@@ -42,10 +42,8 @@ const {
 const { is } = Object;
 const { inspect } = require("util");
 const { clearImmediate, clearTimeout, setImmediate } = globalThis;
-const exitNow = process.exit.bind(process);
-const leave = /** @type {(status: number) => never} */ (
-  Reflect.get(process, "reallyExit") ?? exitNow
-).bind(process);
+/** Exits without calling the solution's exit listeners. */
+const leave = /** @type {(status: number) => never} */ (Reflect.get(process, "reallyExit"));
 
 /** Unwinds the solution after process.exit. */
 const EXIT = Symbol("exit");
@@ -262,7 +260,9 @@ function hostStreams() {
   const FileInput = /** @type {new (path: null, options: object) => import("fs").ReadStream} */ (
     /** @type {unknown} */ (ReadStream)
   );
-  const inputOptions = { fd: 0, autoClose: false, fs: { read: readSoon, close: fs.close } };
+  /** @type {(fd: number, done: () => void) => void} */
+  const keepOpen = (_fd, done) => done();
+  const inputOptions = { fd: 0, autoClose: false, fs: { read: readSoon, close: keepOpen } };
   /** @param {number} fd */
   const output = (fd) => new FileOutput(fd, { autoClose: false });
   const stdin = () => (current.stdin ??= new FileInput(null, inputOptions));
@@ -273,7 +273,6 @@ function hostStreams() {
   defineProperty(process, "stderr", { get: stderr });
   defineProperty(console, "_stdout", { get: stdout });
   defineProperty(console, "_stderr", { get: stderr });
-  inputOptions.fs.close = /** @type {typeof fs.close} */ ((_fd, done) => done?.(null));
 }
 
 /** Keeps descriptors 0 to 2 open, and closes the files that a case forgets. */
@@ -334,6 +333,9 @@ function hostProcess() {
 
 /** @param {string} file */
 function serve(file) {
+  if (file.endsWith(".mjs")) {
+    refuse("it is an ES module");
+  }
   const source = fs.readFileSync(file, "utf8").replace(/^\uFEFF/, "");
   const unhosted = UNHOSTED_SYNTAX.exec(source);
   if (unhosted !== null) {

@@ -10,7 +10,7 @@ use crate::program::build::{BuildError, Program, QUICK_JVM, compile};
 use crate::program::cache::{Entry, Key};
 use crate::program::cannot;
 use crate::program::language::{Kind, Language};
-use crate::program::limits::Limits;
+use crate::program::limits::{Limits, MB};
 use crate::program::toolchain::{Tool, locate, tool_command};
 
 const FORK_SERVER: (&str, &str) = (
@@ -101,6 +101,11 @@ impl Shim {
             Kind::Python => command.arg(folder.join(PYTHON.0)).arg(&built.target),
             Kind::Node => command.arg(folder.join(NODE.0)).arg(&built.target),
             Kind::Java | Kind::Kotlin => command
+                // A small first heap keeps the garbage of many cases well below the memory limit.
+                .arg(format!("-Xms{}m", (limits.memory / MB / 8).max(4)))
+                // Fresh runs verify the same classes, so verifying them for each case adds nothing.
+                .arg("-XX:+IgnoreUnrecognizedVMOptions")
+                .arg("-XX:-BytecodeVerificationRemote")
                 .args(["--add-opens", "java.base/java.io=ALL-UNNAMED"])
                 .args(["--add-opens", "java.base/java.lang=ALL-UNNAMED", "-cp"])
                 .args([
@@ -109,7 +114,8 @@ impl Shim {
                     built.target.as_os_str(),
                 ])
                 .arg(built.main_class.as_deref().unwrap_or("-")),
-            // Found by name, since LD_PRELOAD cannot spell a path with a space in it.
+            // Found by name, since LD_PRELOAD cannot spell a path with a space in it. Symbols are
+            // bound at the start, or every case would look them up again.
             _ => {
                 let mut search = folder.as_os_str().to_owned();
                 if let Some(inherited) = std::env::var_os("LD_LIBRARY_PATH") {
@@ -118,6 +124,7 @@ impl Shim {
                 command
                     .env("LD_LIBRARY_PATH", search)
                     .env("LD_PRELOAD", "fork_server.so")
+                    .env("LD_BIND_NOW", "1")
                     .args(arguments)
             }
         };

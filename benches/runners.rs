@@ -1,0 +1,197 @@
+//! Cases a second of `banrye check`, beside a plain loop that starts the program for each case.
+//!
+//! `cargo bench --bench runners [-- [LANGUAGE]... [--seconds N]]` needs g++, python3, a JDK and
+//! node, so plain `cargo bench` leaves it out.
+
+use std::error::Error;
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+const BANRYE: &str = env!("CARGO_BIN_EXE_banrye");
+const PROBLEM: &str = "1072";
+/// The three rates are measured in turn, so that a passing load does not favour one.
+const ROUNDS: usize = 3;
+const DEFAULT_SECONDS: u64 = 5;
+
+struct Language {
+    name: &'static str,
+    solution: &'static str,
+    /// Builds the solution in a folder as a judge would, and returns the command that runs it.
+    build: fn(source: &Path, folder: &Path) -> Result<Vec<OsString>>,
+}
+
+const LANGUAGES: [Language; 4] = [
+    Language {
+        name: "cpp",
+        solution: "win_rate.cpp",
+        build: |source, folder| {
+            let binary = folder.join("solution");
+            stdout_of(
+                Command::new("g++")
+                    .args(["-O2", "-o"])
+                    .arg(&binary)
+                    .arg(source),
+            )?;
+            Ok(vec![binary.into()])
+        },
+    },
+    Language {
+        name: "python",
+        solution: "win_rate.py",
+        build: |source, _| {
+            // `python3` may be a version manager's shim, which is far slower to start.
+            let ask = ["-c", "import sys; print(sys.executable)"];
+            let interpreter = stdout_of(Command::new("python3").args(ask))?;
+            Ok(vec![interpreter.trim().into(), source.into()])
+        },
+    },
+    Language {
+        name: "java",
+        solution: "Main.java",
+        build: |source, folder| {
+            stdout_of(Command::new("javac").arg("-d").arg(folder).arg(source))?;
+            let java = ["java", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-cp"];
+            let mut command = java.map(OsString::from).to_vec();
+            command.extend([folder.into(), "Main".into()]);
+            Ok(command)
+        },
+    },
+    Language {
+        name: "javascript",
+        solution: "win_rate.cjs",
+        build: |source, _| Ok(vec!["node".into(), source.into()]),
+    },
+];
+
+fn stdout_of(command: &mut Command) -> Result<String> {
+    let output = command
+        .output()
+        .map_err(|error| format!("{command:?}: {error}"))?;
+    if !output.status.success() {
+        let said = String::from_utf8_lossy(&output.stderr);
+        return Err(format!("{command:?}: {}\n{said}", output.status).into());
+    }
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+/// Input files with their answers, made beforehand so that the plain loop pays for neither.
+fn generate_cases(folder: &Path) -> Result<Vec<(PathBuf, String)>> {
+    stdout_of(
+        Command::new(BANRYE)
+            .args(["gen", PROBLEM, "--count", "100", "--out"])
+            .arg(folder),
+    )?;
+    let mut cases = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.extension().is_some_and(|extension| extension == "in") {
+            let answer = fs::read_to_string(path.with_extension("out"))?;
+            cases.push((path, answer));
+        }
+    }
+    Ok(cases)
+}
+
+/// Searches the PATH once, which leaves `Command` free to use its fastest way of spawning.
+fn locate(program: &OsString) -> Result<PathBuf> {
+    std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
+        .map(|folder| folder.join(program))
+        .find(|path| path.is_file())
+        .ok_or_else(|| format!("{} is not on the PATH", program.display()).into())
+}
+
+fn plain_loop_rate(command: &[OsString], cases: &[(PathBuf, String)], seconds: u64) -> Result<f64> {
+    let program = locate(&command[0])?;
+    let started = Instant::now();
+    let mut count = 0;
+    while started.elapsed() < Duration::from_secs(seconds) {
+        let (input, answer) = &cases[count % cases.len()];
+        let mut run = Command::new(&program);
+        // Variables such as cargo's LD_LIBRARY_PATH would slow each start.
+        run.env_clear()
+            .args(&command[1..])
+            .stdin(File::open(input)?);
+        if stdout_of(&mut run)?.trim() != answer.trim() {
+            return Err(format!("{run:?} is wrong on {}", input.display()).into());
+        }
+        count += 1;
+    }
+    Ok(count as f64 / started.elapsed().as_secs_f64())
+}
+
+fn warm_rate(source: &Path, jobs: usize, seconds: u64) -> Result<f64> {
+    let mut check = Command::new(BANRYE);
+    check.args(["check", PROBLEM]).arg(source).arg("--json");
+    check.args([format!("--jobs={jobs}"), format!("--time={seconds}s")]);
+    let report: Value = serde_json::from_str(&stdout_of(&mut check)?)?;
+    match (report["cases"].as_f64(), report["search_seconds"].as_f64()) {
+        (Some(cases), Some(seconds)) if report["mode"] == "warm" => Ok(cases / seconds),
+        _ => Err(format!("not a warm run: {report}").into()),
+    }
+}
+
+fn median(mut rates: Vec<f64>) -> f64 {
+    rates.sort_by(f64::total_cmp);
+    rates[rates.len() / 2]
+}
+
+fn measure(language: &Language, cases: &[(PathBuf, String)], seconds: u64) -> Result<()> {
+    let solutions = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/solutions");
+    let source = solutions.join(language.solution);
+    let folder = TempDir::new()?;
+    let command = (language.build)(&source, folder.path())?;
+    let (mut plain, mut one, mut two) = (Vec::new(), Vec::new(), Vec::new());
+    for _ in 0..ROUNDS {
+        plain.push(plain_loop_rate(&command, cases, seconds)?);
+        one.push(warm_rate(&source, 1, seconds)?);
+        two.push(warm_rate(&source, 2, seconds)?);
+    }
+    let [plain, one, two] = [plain, one, two].map(median);
+    println!(
+        "{:<10} {plain:>10.1} {one:>10.0} {:>7.1}x {two:>11.0} {:>7.2}x",
+        language.name,
+        one / plain,
+        two / one
+    );
+    Ok(())
+}
+
+fn main() -> Result<()> {
+    let mut seconds = DEFAULT_SECONDS;
+    let mut chosen = Vec::new();
+    let mut arguments = std::env::args().skip(1);
+    while let Some(argument) = arguments.next() {
+        match argument.as_str() {
+            "--bench" => {}
+            "--seconds" => {
+                seconds = arguments
+                    .next()
+                    .ok_or("--seconds needs a number")?
+                    .parse()?
+            }
+            name => match LANGUAGES.iter().find(|language| language.name == name) {
+                Some(language) => chosen.push(language),
+                None => return Err(format!("no benchmark for {name}").into()),
+            },
+        }
+    }
+    if chosen.is_empty() {
+        chosen.extend(&LANGUAGES);
+    }
+
+    let folder = TempDir::new()?;
+    let cases = generate_cases(folder.path())?;
+    println!("Cases a second on {PROBLEM}, the median of {ROUNDS} rounds of {seconds} s");
+    println!("language   plain loop one worker  vs loop two workers   vs one");
+    chosen
+        .into_iter()
+        .try_for_each(|language| measure(language, &cases, seconds))
+}
