@@ -30,7 +30,7 @@ pub(super) fn run(arguments: &Generate) -> Result<(), Halt> {
         output::tell("There is no reference (correct*), so the inputs get no answers.");
     }
     emit(arguments, seed, |index| {
-        let (input, _) = folder.generate(case_seed(seed, index))?;
+        let (input, _) = folder.fresh_if_broken(|| folder.generate(case_seed(seed, index)))?;
         Ok((
             input.to_vec(),
             solves.then(|| folder.solve(&input, None)).transpose()?,

@@ -117,24 +117,23 @@ fn for_each_line(
     // The start of a line whose end has not been read yet.
     let mut pending = Vec::new();
     let mut number = 0;
+    let mut after_return = false;
+    let ends_line = |byte: &u8| matches!(byte, b'\n' | b'\r');
     loop {
         let chunk = reader.fill_buf().map_err(cannot("read the input"))?;
         if chunk.is_empty() {
             return take(number + 1, &pending, true).map(drop);
         }
-        let whole = chunk
-            .iter()
-            .rposition(|&byte| byte == b'\n')
-            .map_or(0, |last| last + 1);
-        let mut lines = chunk[..whole]
-            .split_inclusive(|&byte| byte == b'\n')
-            .peekable();
+        let whole = chunk.iter().rposition(ends_line).map_or(0, |last| last + 1);
+        let mut lines = chunk[..whole].split_inclusive(ends_line).peekable();
         while let Some(mut line) = lines.next() {
             if !pending.is_empty() {
                 pending.extend(line);
                 line = &pending;
             }
-            number += 1;
+            // The line feed of a CRLF ends no second line.
+            number += u64::from(!(after_return && line == b"\n"));
+            after_return = line.ends_with(b"\r");
             if !take(number, line, lines.peek().is_none())? {
                 return Ok(());
             }

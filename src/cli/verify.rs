@@ -140,7 +140,7 @@ impl Verifying<'_> {
         let plan = shared(&self.plan, 1 + layout.rejected.len());
         progress::begin(&folder.name, &plan);
         folder.prepare(true, plan.jobs)?;
-        let outcome = folder.audit(&plan)?;
+        let outcome = folder.fresh_if_broken(|| folder.audit(&plan))?;
 
         let again = Again::default()
             .word("verify")

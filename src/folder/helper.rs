@@ -87,10 +87,18 @@ impl Helper {
         let runner = self.runner()?;
         match runner.warm(job, &self.limits)? {
             Warm::Done(run) => return Ok(run),
-            Warm::CannotHost(_) => runner.give_up_warmth(),
+            Warm::CannotHost(_) => {
+                runner.give_up_warmth();
+            }
             Warm::Declined => {}
         }
         self.run_fresh(job)
+    }
+
+    /// Makes every later run fresh, and tells whether any so far may have been a fork.
+    pub fn stop_forking(&self) -> bool {
+        let runner = self.runner.get().and_then(|built| built.as_ref().ok());
+        runner.is_some_and(Runner::give_up_warmth)
     }
 
     pub fn run_fresh(&self, job: Job<'_>) -> Result<Run, Halt> {

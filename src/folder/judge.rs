@@ -32,7 +32,11 @@ impl Folder {
                 ),
             }));
         };
-        Ok(reference.output(Job::on(input), || on_input(input))?.stdout)
+        let run = reference.run_fresh(Job::on(input))?;
+        match run.succeeded() {
+            true => Ok(run.stdout),
+            false => Err(reference.failure(&run, &on_input(input))),
+        }
     }
 
     /// Requires a fresh run of a reference to agree with the first one's answer.
@@ -131,6 +135,10 @@ impl Judge<Text> for Folder {
         self.references
             .iter()
             .try_for_each(|other| self.second_opinion(other, input, answer))
+    }
+
+    fn with_second_chance<T>(&self, job: impl Fn() -> Result<T, Halt>) -> Result<T, Halt> {
+        self.fresh_if_broken(job)
     }
 
     fn allows_many_answers(&self) -> bool {

@@ -136,7 +136,22 @@ impl Folder {
                 .chain(self.references.first()),
             jobs,
         )?;
-        self.check_stored_answers(jobs)
+        self.fresh_if_broken(|| self.check_stored_answers(jobs))
+    }
+
+    /// Does a job, and does it again with fresh helpers before calling the problem broken: one
+    /// that reads uninitialised memory can be right when fresh and wrong as a fork.
+    pub fn fresh_if_broken<T>(&self, job: impl Fn() -> Result<T, Halt>) -> Result<T, Halt> {
+        let single = self.stored.iter().filter_map(Stored::generator);
+        let helpers = (self.references.iter().chain(&self.generators).chain(single))
+            .chain(&self.validator)
+            .chain(&self.checker);
+        match job() {
+            Err(Halt::Broken(_)) if helpers.filter(|helper| helper.stop_forking()).count() > 0 => {
+                job()
+            }
+            result => result,
+        }
     }
 
     /// The validator's complaint about an input, if it has one.

@@ -49,6 +49,11 @@ pub(crate) trait Judge<I>: Sync {
     /// Makes sure of an answer by other means, before anyone is accused on the strength of it.
     fn vouch(&self, input: &I, answer: &[u8]) -> Result<(), Halt>;
 
+    /// Does a job that depends on this judge, which may repeat it with more care if it halts.
+    fn with_second_chance<T>(&self, job: impl Fn() -> Result<T, Halt>) -> Result<T, Halt> {
+        job()
+    }
+
     /// Whether a right output may be much longer than the answer.
     fn allows_many_answers(&self) -> bool {
         false

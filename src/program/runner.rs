@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
@@ -59,6 +59,7 @@ pub(crate) struct Runner {
     pub program: Program,
     idle: Mutex<Vec<Slot>>,
     near_limit: AtomicU32,
+    given_up: AtomicBool,
 }
 
 impl Runner {
@@ -67,6 +68,7 @@ impl Runner {
             program,
             idle: Mutex::default(),
             near_limit: AtomicU32::new(0),
+            given_up: AtomicBool::new(false),
         }
     }
 
@@ -84,6 +86,7 @@ impl Runner {
 
     pub fn warm(&self, job: Job<'_>, limits: &Limits) -> Result<Warm, Halt> {
         let shim = match &self.program.shim {
+            _ if self.given_up.load(Relaxed) => return Ok(Warm::Declined),
             Some(Ok(shim)) if self.near_limit.load(Relaxed) < MOST_NEAR_LIMIT => shim,
             Some(Err(why)) => return Ok(Warm::CannotHost(why.clone())),
             _ => return Ok(Warm::Declined),
@@ -121,13 +124,14 @@ impl Runner {
         })
     }
 
-    /// Ends the warm processes, and starts no more.
-    pub fn give_up_warmth(&self) {
-        self.near_limit.store(MOST_NEAR_LIMIT, Relaxed);
+    /// Ends the warm processes, and starts no more. Tells whether that changes anything.
+    pub fn give_up_warmth(&self) -> bool {
+        let was_warm = !self.given_up.swap(true, Relaxed);
         self.idle
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .clear();
+        was_warm && self.has_warm_runner()
     }
 
     fn in_slot<T>(

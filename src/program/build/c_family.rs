@@ -103,6 +103,13 @@ pub(super) fn build(recipe: &Recipe<'_>) -> Result<Built, BuildError> {
                 .args(&flags)
                 .args(&folders)
                 .args([copy_name, "-o", "solution"]);
+            // Keeps the cache's folder out of a sanitizer's trace.
+            command.args(
+                recipe
+                    .options
+                    .sanitize
+                    .then(|| format!("-fdebug-prefix-map={}=", folder.display())),
+            );
             command.args(&user_flags).arg("-lm");
             compile(command, folder)
         })

@@ -51,11 +51,14 @@ pub(crate) fn check<C: Cases<Input: PartialEq>>(
         timed_out_twice: Mutex::new(None),
         witness: Mutex::new(None),
     };
-    let (outcome, restarted) = match search(cases, &solution, plan, &MONITOR) {
+    let run = |solution: &Solution<'_, _, _>| {
+        judge.with_second_chance(|| search(cases, solution, plan, &MONITOR))
+    };
+    let (outcome, restarted) = match run(&solution) {
         Err(Halt::StartAgain(why)) => {
             runner.give_up_warmth();
             solution.warm = false;
-            (search(cases, &solution, plan, &MONITOR)?, Some(why))
+            (run(&solution)?, Some(why))
         }
         outcome => (outcome?, None),
     };

@@ -1,0 +1,15 @@
+//! The real binary, as users run it.
+
+#![cfg(feature = "cli")]
+
+mod accidents;
+mod building;
+#[path = "../common/mod.rs"]
+mod common;
+mod folders;
+mod habits;
+mod processes;
+mod reports;
+mod solving;
+mod sources;
+mod stress;

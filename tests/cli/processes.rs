@@ -1,0 +1,103 @@
+//! No process outlives a run.
+
+use std::process::{Child, Command};
+use std::time::Duration;
+
+use crate::common::{Desk, Ran, has};
+use crate::sources::c_with;
+
+/// C that leaves two children for ever, one in a session of its own, and records all three ids.
+fn leaving_children(desk: &Desk) -> String {
+    let pids = desk.path("pids");
+    format!(
+        "int stays = fork(); if (!stays) for (;;) pause();
+         int escapes = fork(); if (!escapes) {{ setsid(); for (;;) pause(); }}
+         FILE *ids = fopen({pids:?}, \"a\"); fprintf(ids, \"%d %d %d\\n\", getpid(), stays, escapes); fclose(ids);"
+    )
+}
+
+fn recorded(desk: &Desk) -> String {
+    std::fs::read_to_string(desk.path("pids")).unwrap_or_default()
+}
+
+#[track_caller]
+fn assert_all_gone(desk: &Desk) {
+    let ids = recorded(desk);
+    assert!(!ids.is_empty());
+    for id in ids.split_whitespace() {
+        let name = std::fs::read_to_string(format!("/proc/{id}/comm")).unwrap_or_default();
+        assert_ne!(name.trim(), "solution", "process {id} is still there");
+    }
+}
+
+fn signal_once_recorded(desk: &Desk, mut banrye: Child, signal: &str) -> Ran {
+    while recorded(desk).is_empty() {
+        assert!(
+            banrye.try_wait().unwrap().is_none(),
+            "{:?}",
+            banrye.wait_with_output()
+        );
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    let sent = Command::new("sh")
+        .args(["-c", &format!("kill -{signal} {}", banrye.id())])
+        .status();
+    assert!(sent.unwrap().success());
+    banrye.wait_with_output().unwrap().into()
+}
+
+#[test]
+fn left_over_children_neither_block_nor_survive() {
+    for mode in ["", " --fresh"].iter().filter(|_| has("gcc")) {
+        let desk = Desk::new();
+        desk.write("a.c", c_with(&leaving_children(&desk)));
+        desk.run(&format!("check 1072 a.c --cases 20{mode}"))
+            .ends(0, &["passed"]);
+        assert_all_gone(&desk);
+    }
+}
+
+#[test]
+fn a_time_out_or_a_signal_ends_everything() {
+    for mode in ["", " --fresh"].iter().filter(|_| has("gcc")) {
+        let desk = Desk::new();
+        desk.write(
+            "a.c",
+            c_with(&format!(
+                "{} for (volatile int i = 0;; i = 0) {{}}",
+                leaving_children(&desk)
+            )),
+        );
+        desk.run(&format!("check 1072 a.c --time-limit 100ms{mode}"))
+            .ends(1, &["time limit"]);
+        assert_all_gone(&desk);
+        for signal in ["INT", "TERM"] {
+            desk.write("pids", "");
+            let banrye = desk
+                .command(&format!("check 1072 a.c --time-limit 1h{mode}"))
+                .spawn()
+                .unwrap();
+            signal_once_recorded(&desk, banrye, signal).ends(130, &["was interrupted"]);
+            assert_all_gone(&desk);
+        }
+    }
+}
+
+#[test]
+fn an_interruption_prints_the_best_finding_so_far() {
+    if has("gcc") {
+        let desk = Desk::new();
+        // Wrong on the stored case, and stuck on the first input that shrinking tries.
+        let source = c_with(&format!(
+            "if (x > 1) putchar('9'); else {{ {} sleep(9999); }}",
+            leaving_children(&desk)
+        ));
+        desk.write("a.c", source).write("pairs/big.in", "777 7\n");
+        let banrye = desk
+            .command("check 1072 a.c --corpus pairs --cases 1 --time-limit 1h")
+            .spawn()
+            .unwrap();
+        signal_once_recorded(&desk, banrye, "INT").ends(130, &["777 7", "best finding so far"]);
+        assert_all_gone(&desk);
+    }
+}

@@ -1,0 +1,172 @@
+//! The engine, through the public interface and a problem of its own.
+
+use std::cmp::Ordering;
+
+use banrye::{Family, Finding, InputError, Pair, Problem, Search, Solver, Source, Verdict};
+use proptest::test_runner::{Config, RngSeed, TestError, TestRunner};
+
+/// Doubles a number. `FLAW` 1 stores a wrong answer, 2 has a wrong solver, 3 no second check.
+#[derive(Debug)]
+struct Double<const FLAW: u8 = 0>;
+
+impl<const FLAW: u8> Problem for Double<FLAW> {
+    type Input = u64;
+    type Answer = u64;
+
+    const NAME: &'static str = "double";
+    const SOLVERS: &'static [Solver<Self>] = &[
+        Solver::new("sum", |n| n + n + u64::from(FLAW == 2 && *n >= 70)),
+        Solver::new("shift", |n| n << 1),
+    ];
+    const FAMILIES: &'static [Family<Self>] =
+        &[Family::new("any", 1, |choices| choices.below(1 << 30))];
+    const CORPUS: &'static [Pair] = &[Pair::new("four", "4\n", if FLAW == 1 { "9" } else { "8" })];
+
+    fn parse(text: &str) -> Result<u64, InputError> {
+        text.trim()
+            .parse::<u32>()
+            .map(u64::from)
+            .map_err(|_| InputError::new("not a number"))
+    }
+
+    fn print(n: &u64) -> String {
+        format!("{n}\n")
+    }
+
+    fn oracle(n: &u64) -> Option<u64> {
+        (*n < 1000).then(|| (0..*n).map(|_| 2).sum())
+    }
+
+    fn second_check(n: &u64) -> Option<u64> {
+        (FLAW != 3).then_some(n * 2)
+    }
+
+    fn compare_size(left: &u64, right: &u64) -> Ordering {
+        left.cmp(right)
+    }
+
+    fn nth_smallest(rank: u64) -> Option<u64> {
+        (rank < 1 << 30).then_some(rank)
+    }
+}
+
+fn search() -> Search {
+    Search::new().seed(1).cases(5000).only(Source::Generated)
+}
+
+fn finding(wrong_on: impl Fn(u64) -> bool + Sync) -> Finding {
+    search()
+        .run::<Double>(|&n| 2 * n + u64::from(wrong_on(n)))
+        .unwrap()
+        .finding
+        .unwrap()
+}
+
+#[test]
+fn a_right_solver_passes_every_case() {
+    let report = search().run::<Double>(|n| 2 * n).unwrap();
+    assert_eq!((report.cases, report.finding), (5000, None));
+}
+
+#[test]
+fn only_what_every_smaller_input_backs_is_proven() {
+    let (near, far) = (finding(|n| n >= 9000), finding(|n| n >= 900_000));
+    assert_eq!(
+        (near.input.as_str(), near.proven_smallest),
+        ("9000\n", true)
+    );
+    assert_eq!(
+        (far.input.as_str(), far.proven_smallest),
+        ("900000\n", false)
+    );
+}
+
+#[test]
+fn a_sparse_fault_is_found_among_the_smallest_inputs() {
+    assert_eq!(finding(|n| n == 1234 || n > 1 << 29).input, "1234\n");
+}
+
+#[test]
+fn a_panic_is_a_finding_and_a_smaller_failure_of_any_kind_wins() {
+    let solver = |&n: &u64| {
+        if n == 17 {
+            panic!("seventeen")
+        } else {
+            2 * n.min(500)
+        }
+    };
+    let found = search().run::<Double>(solver).unwrap().finding.unwrap();
+    assert_eq!(
+        (found.verdict, found.input.as_str()),
+        (Verdict::RuntimeError, "17\n")
+    );
+    assert!(found.actual.contains("seventeen") && found.proven_smallest);
+}
+
+#[test]
+fn the_number_of_workers_changes_nothing() {
+    let solver = |&n: &u64| 2 * n + u64::from(n > 50_000 && n % 701 == 3);
+    let [one, many] = [1, 8].map(|jobs| search().jobs(jobs).run::<Double>(solver).unwrap());
+    assert!(one.finding.is_some());
+    assert_eq!((one.cases, one.finding), (many.cases, many.finding));
+    assert_eq!(banrye::generate::<Double>(1, one.cases - 1) % 701, 3);
+}
+
+#[test]
+fn verify_blames_only_the_wrong_solver() {
+    let reports = search().verify::<Double<2>>().unwrap();
+    assert_eq!(reports[0].finding.as_ref().unwrap().input, "70\n");
+    assert_eq!((reports[1].cases, &reports[1].finding), (5000, &None));
+}
+
+#[test]
+fn a_broken_problem_or_an_empty_search_is_an_error_not_a_pass() {
+    assert!(
+        search()
+            .verify::<Double<1>>()
+            .unwrap_err()
+            .to_string()
+            .contains("four.out")
+    );
+    assert!(
+        search()
+            .verify::<Double<3>>()
+            .unwrap_err()
+            .to_string()
+            .contains("neither the oracle")
+    );
+    assert!(
+        search()
+            .only(Source::Sweep)
+            .verify::<Double>()
+            .unwrap_err()
+            .to_string()
+            .contains("no case")
+    );
+}
+
+#[test]
+fn proptest_shrinks_with_the_same_edits() {
+    let config = Config {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    };
+    let result = TestRunner::new(config).run(&banrye::strategy::<Double>(), |n| {
+        proptest::prop_assert!(n < 4321);
+        Ok(())
+    });
+    assert!(
+        matches!(result, Err(TestError::Fail(_, 4321))),
+        "{result:?}"
+    );
+}
+
+#[test]
+#[should_panic(
+    expected = "sum disagrees with the oracle of double\n  input     70\n  expected  140\n  got       141"
+)]
+fn a_fuzz_target_shows_the_shrunk_input() {
+    banrye::fuzz::<Double<2>>(b"69");
+    banrye::fuzz::<Double<2>>(b"\x12\x34\x56\x78");
+}
