@@ -103,9 +103,6 @@ impl Shim {
             Kind::Java | Kind::Kotlin => command
                 // A small first heap keeps the garbage of many cases well below the memory limit.
                 .arg(format!("-Xms{}m", (limits.memory / MB / 8).max(4)))
-                // Fresh runs verify the same classes, so verifying them for each case adds nothing.
-                .arg("-XX:+IgnoreUnrecognizedVMOptions")
-                .arg("-XX:-BytecodeVerificationRemote")
                 .args(["--add-opens", "java.base/java.io=ALL-UNNAMED"])
                 .args(["--add-opens", "java.base/java.lang=ALL-UNNAMED", "-cp"])
                 .args([
