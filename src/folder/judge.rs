@@ -40,12 +40,7 @@ impl Folder {
     }
 
     /// Requires a fresh run of a reference to agree with the first one's answer.
-    pub(super) fn second_opinion(
-        &self,
-        other: &Helper,
-        input: &Text,
-        answer: &[u8],
-    ) -> Result<(), Halt> {
+    fn second_opinion(&self, other: &Helper, input: &Text, answer: &[u8]) -> Result<(), Halt> {
         let run = other.run_fresh(Job::on(input))?;
         if run.end == End::OverTime {
             // A brute force is a fine second reference, and has no opinion on a large input.
@@ -68,6 +63,23 @@ impl Folder {
                 other.name
             ),
         }))
+    }
+
+    /// A checker that refuses the expected answer cannot be believed about any other.
+    fn check_own_answer(&self, input: &[u8], answer: &[u8]) -> Result<(), Halt> {
+        let ruling = self
+            .checker
+            .as_ref()
+            .map(|checker| Self::ask_checker(checker, input, answer, answer));
+        match ruling.transpose()? {
+            Some(Ruling::Rejected(reason)) => Err(Halt::Broken(format!(
+                "the answer of {} is refused {}; {}",
+                self.reference_name().unwrap_or("a stored case"),
+                on_input(input),
+                reason.unwrap_or_default()
+            ))),
+            _ => Ok(()),
+        }
     }
 
     fn ask_checker(
@@ -126,7 +138,19 @@ impl Judge<Text> for Folder {
         match &self.checker {
             // The reference's own bytes need no checker, nor the seconds that building one takes.
             Some(checker) if answer != output => Self::ask_checker(checker, input, answer, output),
-            _ => Ok(Ruling::by_tokens(answer, output, self.tolerance)),
+            _ => match Ruling::by_tokens(answer, output, self.tolerance) {
+                Ruling::Rejected(_) if self.special_judge && self.tolerance.is_none() => {
+                    Err(Halt::CannotRun(format!(
+                        "{} accepts several answers but has no checker, so {} cannot be judged against {} {}; \
+                     add a checker, or pass --tolerance (0 demands the same answer)",
+                        self.name,
+                        excerpt(output),
+                        excerpt(answer),
+                        on_input(input)
+                    )))
+                }
+                ruling => Ok(ruling),
+            },
         }
     }
 
@@ -143,24 +167,5 @@ impl Judge<Text> for Folder {
 
     fn allows_many_answers(&self) -> bool {
         self.checker.is_some()
-    }
-}
-
-impl Folder {
-    /// A checker that refuses the expected answer cannot be believed about any other.
-    pub(super) fn check_own_answer(&self, input: &[u8], answer: &[u8]) -> Result<(), Halt> {
-        let ruling = self
-            .checker
-            .as_ref()
-            .map(|checker| Self::ask_checker(checker, input, answer, answer));
-        match ruling.transpose()? {
-            Some(Ruling::Rejected(reason)) => Err(Halt::Broken(format!(
-                "the answer of {} is refused {}; {}",
-                self.reference_name().unwrap_or("a stored case"),
-                on_input(input),
-                reason.unwrap_or_default()
-            ))),
-            _ => Ok(()),
-        }
     }
 }

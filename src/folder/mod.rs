@@ -32,6 +32,8 @@ pub(crate) struct Folder {
     pub tolerance: Option<f64>,
     /// What is missing, and what can still be run.
     pub notes: Vec<String>,
+    /// Whether the problem accepts more than one output, whether or not it has a checker.
+    special_judge: bool,
     references: Vec<Helper>,
     generators: Vec<Helper>,
     validator: Option<Helper>,
@@ -72,13 +74,6 @@ impl Folder {
                 "There is no generator (generator*), so only the fixed cases can run.".into(),
             );
         }
-        if layout.special_judge && layout.checker.is_none() {
-            notes.push(
-                "The problem has a special judge but the folder has no checker, so a right answer in another form \
-                 looks wrong; --tolerance covers floating-point answers."
-                    .into(),
-            );
-        }
         Self {
             name: layout.name.clone(),
             title: layout.title.clone(),
@@ -86,6 +81,7 @@ impl Folder {
             rules: layout.rules,
             tolerance: None,
             notes,
+            special_judge: layout.special_judge,
             references,
             generators,
             validator: layout.validator.as_ref().map(helper),
@@ -162,6 +158,21 @@ impl Folder {
         let run = validator.run(Job::on(input))?;
         Ok((!run.succeeded())
             .then(|| format!("{} says: {}", validator.name, validator.last_words(&run))))
+    }
+
+    fn passes_validator(&self, candidate: &[u8]) -> Result<bool, Halt> {
+        let known = || {
+            self.validated
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
+        let key = blake3::hash(candidate);
+        if let Some(&valid) = known().get(&key) {
+            return Ok(valid);
+        }
+        let valid = self.complaint(candidate)?.is_none();
+        known().insert(key, valid);
+        Ok(valid)
     }
 
     /// Checks the output of a generator.
@@ -243,23 +254,6 @@ impl Inputs for Folder {
 
     fn is_valid(&self, candidate: &Text) -> Result<bool, Halt> {
         self.passes_validator(candidate)
-    }
-}
-
-impl Folder {
-    fn passes_validator(&self, candidate: &[u8]) -> Result<bool, Halt> {
-        let known = || {
-            self.validated
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-        };
-        let key = blake3::hash(candidate);
-        if let Some(&valid) = known().get(&key) {
-            return Ok(valid);
-        }
-        let valid = self.complaint(candidate)?.is_none();
-        known().insert(key, valid);
-        Ok(valid)
     }
 }
 

@@ -68,7 +68,7 @@ fn announcement(run: &Run) -> Option<(usize, String)> {
         } else if line.starts_with("Exception in thread") {
             after(line, "\" ")?
         } else if line.starts_with("panic: ")
-            || line.starts_with("fatal error: ")
+            || line.to_ascii_lowercase().starts_with("fatal error: ")
             || line.contains("has overflowed its stack")
         {
             (*line).to_owned()

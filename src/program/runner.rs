@@ -93,7 +93,7 @@ impl Runner {
         };
         let watched = self.program.watched(limits);
         let patience = (limits.time / 4)
-            .min(limits.sleep / 2)
+            .min(limits.sleep / 4)
             .max(Duration::from_millis(20));
         self.in_slot(job, |slot| {
             let mut server = match slot.server.take() {

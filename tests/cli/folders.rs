@@ -208,3 +208,26 @@ fn tens_of_megabytes_pass_through() {
         desk.run("check p p/correct.c").ends(0, &["passed 1 case "]);
     }
 }
+
+#[test]
+fn another_answer_is_not_called_wrong_where_the_checker_is_missing() {
+    let Some(desk) = doubling() else { return };
+    desk.write("p/metadata.yaml", "isSpecialJudge: true");
+    desk.run("check p right.c --cases 20").ends(0, &[]);
+    desk.run("check p wrong.c --cases 20")
+        .ends(2, &["has no checker"]);
+    desk.run("check p wrong.c --cases 20 --tolerance 0")
+        .ends(1, &["37"]);
+}
+
+#[test]
+fn a_reference_that_is_wrong_only_as_a_fork_blames_nobody() {
+    let Some(desk) = doubling() else { return };
+    // A fork's parent is a copy of itself; a fresh run's parent is banrye.
+    let is_fork = "({ char path[40], name[40] = {0}; sprintf(path, \"/proc/%d/comm\", getppid()); \
+                   fgets(name, 40, fopen(path, \"r\")); name[0] == 's'; })";
+    let reference = c_printing(&format!("2 * n + (n > 4 && {is_fork})"));
+    desk.write("p/correct.c", format!("#include <unistd.h>\n{reference}"));
+    desk.run("check p right.c --cases 20")
+        .ends(0, &["passed 20 cases"]);
+}

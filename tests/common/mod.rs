@@ -154,7 +154,8 @@ pub fn has(tool: &str) -> bool {
         );
         let test = std::thread::current().name().unwrap_or_default().to_owned();
         // Written directly, since the test harness would swallow `eprintln!`.
-        writeln!(std::io::stderr(), "SKIPPED {test}: {tool} is not installed").unwrap();
+        let message = format!("SKIPPED {test}: {tool} is not installed\n");
+        std::io::stderr().write_all(message.as_bytes()).unwrap();
     }
     found
 }
