@@ -19,6 +19,7 @@ pub(super) struct Helper {
     testlib_folder: Option<PathBuf>,
     limits: Limits,
     forks: bool,
+    flags: Vec<String>,
     runner: OnceLock<Result<Runner, Halt>>,
 }
 
@@ -42,8 +43,24 @@ impl Helper {
                     .language
                     .as_ref()
                     .is_ok_and(|it| it.is_some_and(|it| it.is_c_family())),
+            flags: Vec::new(),
             runner: OnceLock::new(),
         }
+    }
+
+    /// The same source built with one more flag, if it is C or C++.
+    pub fn with_c_flag(&self, flag: &str) -> Option<Self> {
+        self.language.clone().ok()?.filter(Language::is_c_family)?;
+        Some(Self {
+            name: self.name.clone(),
+            path: self.path.clone(),
+            language: self.language.clone(),
+            testlib_folder: self.testlib_folder.clone(),
+            limits: self.limits,
+            forks: false,
+            flags: vec![flag.into()],
+            runner: OnceLock::new(),
+        })
     }
 
     /// Why this machine cannot run the helper, if that is plain without trying.
@@ -63,6 +80,7 @@ impl Helper {
                     .map_err(|why| Halt::CannotRun(format!("{}: {why}", self.name)))?,
                 testlib_folder: self.testlib_folder.clone(),
                 warm: self.forks,
+                flags: self.flags.clone(),
                 ..BuildOptions::default()
             };
             build(&self.path, &options)

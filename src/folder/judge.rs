@@ -142,7 +142,7 @@ impl Judge<Text> for Folder {
                 Ruling::Rejected(_) if self.special_judge && self.tolerance.is_none() => {
                     Err(Halt::CannotRun(format!(
                         "{} accepts several answers but has no checker, so {} cannot be judged against {} {}; \
-                     add a checker, or pass --tolerance (0 demands the same answer)",
+                         add a checker, or pass --tolerance (0 demands the same answer)",
                         self.name,
                         excerpt(output),
                         excerpt(answer),
@@ -158,7 +158,10 @@ impl Judge<Text> for Folder {
         self.check_own_answer(input, answer)?;
         self.references
             .iter()
-            .try_for_each(|other| self.second_opinion(other, input, answer))
+            .try_for_each(|other| self.second_opinion(other, input, answer))?;
+        self.twin
+            .as_ref()
+            .map_or(Ok(()), |twin| twin.vouch(self, input, answer))
     }
 
     fn with_second_chance<T>(&self, job: impl Fn() -> Result<T, Halt>) -> Result<T, Halt> {

@@ -7,6 +7,7 @@ pub(crate) mod layout;
 mod metadata;
 pub(crate) mod pairs;
 mod stored;
+mod twin;
 
 use std::cmp::Ordering;
 use std::collections::HashMap;
@@ -15,6 +16,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use helper::Helper;
 use layout::Layout;
 use stored::Stored;
+use twin::Twin;
 
 use crate::engine::text::{self, Cursor};
 use crate::engine::{Candidates, Cases, Halt, Inputs};
@@ -35,6 +37,7 @@ pub(crate) struct Folder {
     /// Whether the problem accepts more than one output, whether or not it has a checker.
     special_judge: bool,
     references: Vec<Helper>,
+    twin: Option<Twin>,
     generators: Vec<Helper>,
     validator: Option<Helper>,
     checker: Option<Helper>,
@@ -82,6 +85,7 @@ impl Folder {
             tolerance: None,
             notes,
             special_judge: layout.special_judge,
+            twin: Twin::of(&references),
             references,
             generators,
             validator: layout.validator.as_ref().map(helper),

@@ -118,3 +118,34 @@ fn colour_settings_of_the_shell_do_not_reach_a_solution() {
         .ends(0, &[]);
     }
 }
+
+#[test]
+fn a_precompiled_header_is_made_for_the_second_source_and_changes_no_meaning() {
+    if has("g++") {
+        let desk = Desk::new();
+        let headers_after = |before: &str, first: &str| {
+            desk.write(
+                "a.cpp",
+                format!("{before}#include <bits/stdc++.h>\n{}", c_with(first)),
+            );
+            let mut command = desk.command("check 1072 a.cpp --cases 3 --fresh");
+            Ran::of(command.env("BANRYE_CACHE", desk.path("cache"))).ends(0, &[]);
+            let entries = desk.names_in("cache/builds").into_iter();
+            entries
+                .filter(|entry| {
+                    desk.path(&format!("cache/builds/{entry}/precompiled.h.gch"))
+                        .exists()
+                })
+                .count()
+        };
+        assert_eq!(headers_after("", "assert(x);"), 0);
+        assert_eq!(headers_after("// Again.\n", "std::vector<int> unused;"), 1);
+        assert_eq!(
+            headers_after(
+                "#define _GLIBCXX_DEBUG\n",
+                "std::__debug::vector<int> unused;"
+            ),
+            1
+        );
+    }
+}

@@ -231,3 +231,12 @@ fn a_reference_that_is_wrong_only_as_a_fork_blames_nobody() {
     desk.run("check p right.c --cases 20")
         .ends(0, &["passed 20 cases"]);
 }
+
+#[test]
+fn a_reference_that_reads_an_uninitialised_variable_accuses_nobody() {
+    let Some(desk) = doubling() else { return };
+    let sometimes_unset = "({ int error; if (n < 500) error = 0; else if (n > 2000) error = 7; else n++; 2 * n + error; })";
+    desk.write("p/correct.c", c_printing(sometimes_unset));
+    desk.run("check p right.c --cases 50")
+        .ends(3, &["correct.c reads an uninitialised variable"]);
+}
