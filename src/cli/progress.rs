@@ -20,7 +20,7 @@ fn current() -> MutexGuard<'static, Option<(ProgressBar, Plan)>> {
 pub(super) fn begin(subject: &str, plan: &Plan) {
     end();
     MONITOR.enter(Phase::Preparing);
-    let style = ProgressStyle::with_template("{spinner} {prefix} [{bar:20}] {wide_msg}");
+    let style = ProgressStyle::with_template("{spinner} {prefix} [{bar:20}] {msg}");
     let style = style
         .unwrap_or_else(|_| ProgressStyle::default_bar())
         .progress_chars("=> ");

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::{Duration, Instant};
 
-use super::parallel::Workers;
+use super::parallel::{Scan, Workers};
 use super::plan::{Schedule, first_false};
 use super::tally::Tally;
 use super::text::Cursor;
@@ -206,15 +206,18 @@ impl<'a, C: Inputs, S: Subject<C::Input>> Shrinker<'a, C, S> {
     /// Adopts the first candidate of a pass that fails alike, and tells where to resume.
     fn try_pass(&mut self, pass: usize, from: Cursor) -> Result<Option<Cursor>, Halt> {
         loop {
-            let (hit, misses, stopped_early) = self.scan_pass(pass, from);
-            for miss in misses {
+            let scan = self.scan_pass(pass, from);
+            let stopped_early = self.runs_left > 0 && scan.tested == self.runs_left;
+            let misses = scan.states.into_iter().flatten();
+            // What other workers tried beyond the hit must leave no trace.
+            for miss in misses.filter(|miss| miss.position < scan.tested) {
                 self.tried.insert(miss.key);
                 self.runs_left -= u64::from(miss.ran);
                 if miss.passed {
                     self.passed.insert(miss.key);
                 }
             }
-            if let Some(hit) = hit {
+            if let Some(hit) = scan.hit {
                 let (cursor, smaller) = hit?;
                 self.runs_left -= 1;
                 self.best = smaller;
@@ -229,16 +232,11 @@ impl<'a, C: Inputs, S: Subject<C::Input>> Shrinker<'a, C, S> {
     /// Looks at as many new candidates as there are runs left, so that the budget ends at the
     /// same candidate with any number of workers. Invalid ones cost no run, which is why the
     /// scan can stop early.
-    #[allow(clippy::type_complexity)]
     fn scan_pass(
         &self,
         pass: usize,
         from: Cursor,
-    ) -> (
-        Option<Result<(Cursor, Counterexample<C::Input>), Halt>>,
-        Vec<Miss>,
-        bool,
-    ) {
+    ) -> Scan<(Cursor, Counterexample<C::Input>), Vec<Miss>> {
         let may_go_on = || self.in_time() && !self.workers.monitor.is_interrupted();
         let workers = Workers {
             batch: 1,
@@ -247,7 +245,7 @@ impl<'a, C: Inputs, S: Subject<C::Input>> Shrinker<'a, C, S> {
             ..self.workers
         };
         let best = &self.best.input;
-        let scan = (self.cases).with_candidates(best, pass, from, &may_go_on, |candidates| {
+        (self.cases).with_candidates(best, pass, from, &may_go_on, |candidates| {
             let mut seen = HashSet::new();
             let fresh = candidates
                 .take_while(|_| may_go_on())
@@ -276,11 +274,7 @@ impl<'a, C: Inputs, S: Subject<C::Input>> Shrinker<'a, C, S> {
                 Ok(None)
             };
             workers.first_hit(fresh, |_| true, test)
-        });
-        let misses = scan.states.into_iter().flatten();
-        let misses = misses.filter(|miss| miss.position < scan.tested).collect();
-        let stopped_early = self.runs_left > 0 && scan.tested == self.runs_left;
-        (scan.hit, misses, stopped_early)
+        })
     }
 
     /// How many inputs are smaller than the best, if the enumeration reaches it within `limit`.
