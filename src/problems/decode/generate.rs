@@ -176,7 +176,8 @@ fn push_run(choices: &mut Choices<'_>, digits: &mut Vec<u8>, length: usize) {
     }
 }
 
-/// Appends the runs. The last is either the end of the input or goes on at random.
+/// Appends the runs and a short tail. Half of the time the last run stays open, so that the tail
+/// can lengthen it or a 0 can take its last digit.
 fn finish_with_runs(choices: &mut Choices<'_>, mut digits: Vec<u8>, runs: &[usize]) -> Digits {
     let mut end_of_run = 0;
     for &run in runs {
@@ -184,7 +185,9 @@ fn finish_with_runs(choices: &mut Choices<'_>, mut digits: Vec<u8>, runs: &[usiz
         push_run(choices, &mut digits, run);
     }
     if choices.one_in(2) {
-        digits.truncate(end_of_run);
+        digits.truncate(end_of_run - 1);
+        digits.push(digit(choices, b'1', b'2'));
+        digits.extend(choices.one_in(4).then_some(b'0'));
     }
     for _ in 0..choices.pick(&[0, 0, 1, 1, 2, 4]) {
         digits.extend(choices.pick::<&[u8]>(&[b"1", b"2", b"10", b"20", b"7", b"26"]));
@@ -280,7 +283,7 @@ mod tests {
             on.iter()
                 .all(|digits| stranded_zero(digits.as_bytes()).is_none())
         );
-        assert!(on.iter().filter(|digits| rolling(digits) == 0).count() > 100);
+        assert!(on.iter().filter(|digits| rolling(digits) == 0).count() > 80);
         let beside: Vec<_> = draw(beside_the_modulus).iter().map(rolling).collect();
         assert!(beside.contains(&1) && beside.contains(&999_999));
     }

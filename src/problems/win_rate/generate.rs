@@ -9,7 +9,8 @@ pub(super) const FAMILIES: &[Family<WinRate>] = &[
     Family::new("few_games", 2, few_games),
     Family::new("any_magnitude", 2, any_wins),
     Family::new("beside_a_boundary", 3, beside_a_boundary),
-    Family::new("exact_percentage", 4, exact_percentage),
+    Family::new("exact_percentage", 6, exact_percentage),
+    Family::new("simple_fraction", 6, simple_fraction),
     Family::new("least_remainder", 3, least_remainder),
     Family::new("chosen_answer", 4, chosen_answer),
     Family::new("longest_wait", 1, longest_wait),
@@ -34,13 +35,28 @@ fn beside_a_boundary(choices: &mut Choices<'_>) -> Record {
     Record::clamped(games, on_or_beside(choices, boundary))
 }
 
-/// 100·Y/X is a whole number, now or after a few more wins.
 fn exact_percentage(choices: &mut Choices<'_>) -> Record {
     let percentage = percentage(choices);
-    let games = with_remainder(games(choices).max(100), percentage, 0);
-    let wins = percentage * games / 100;
-    let earlier = choices.pick(&[0, 0, 1, 2]).min(wins);
-    Record::clamped(games - earlier, wins - earlier)
+    reaching(choices, percentage, 100)
+}
+
+/// Halves, quarters, fifths and so on: a whole percentage although X/100 is not whole.
+fn simple_fraction(choices: &mut Choices<'_>) -> Record {
+    let denominator = choices.pick(&[2, 4, 5, 10, 20, 25, 50]);
+    let numerator = choices.range(1..=denominator);
+    reaching(choices, numerator, denominator)
+}
+
+/// Y/X is exactly this fraction, now or after a win or two.
+fn reaching(choices: &mut Choices<'_>, numerator: u64, denominator: u64) -> Record {
+    let scale = games(choices);
+    let scale = if scale > MAX_GAMES / denominator {
+        scale / denominator
+    } else {
+        scale
+    };
+    let earlier = choices.pick(&[0, 0, 1, 2]).min(numerator * scale);
+    Record::clamped(denominator * scale - earlier, numerator * scale - earlier)
 }
 
 /// 100·Y/X misses a whole number by as little as it can, from below or above.
