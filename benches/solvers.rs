@@ -3,11 +3,11 @@
 mod support;
 
 use std::hint::black_box;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use banrye::problems::{bowling::Bowling, decode::Decode, win_rate::WinRate};
 use banrye::{Problem, generate};
-use criterion::{BenchmarkId, Criterion, Throughput};
+use criterion::{BenchmarkId, Criterion};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -41,9 +41,10 @@ fn main() {
 fn compare<P: Problem>(criterion: &mut Criterion, size: impl ToString, inputs: &[P::Input]) {
     let mut group = criterion.benchmark_group(P::NAME);
     let mut time = |name: &str, count: usize, run: &mut dyn FnMut()| {
-        group.throughput(Throughput::Elements(count as u64));
         let id = BenchmarkId::new(name, size.to_string());
-        group.bench_function(id, |bencher| bencher.iter(&mut *run));
+        group.bench_function(id, |bencher| {
+            bencher.iter_custom(|wanted| time_of_inputs(wanted, count as u64, run));
+        });
     };
     // The oracle is timed only at sizes where it finishes most inputs.
     let sample = &inputs[..inputs.len().min(200)];
@@ -62,6 +63,15 @@ fn compare<P: Problem>(criterion: &mut Criterion, size: impl ToString, inputs: &
     }
     time("solve_many", inputs.len(), &mut batch::<P>(inputs));
     group.finish();
+}
+
+/// Scales whole passes over a set to the number of inputs wanted, so every time is per input.
+fn time_of_inputs(wanted: u64, per_pass: u64, pass: &mut dyn FnMut()) -> Duration {
+    let (passes, start) = (wanted.div_ceil(per_pass), Instant::now());
+    (0..passes).for_each(|_| pass());
+    start
+        .elapsed()
+        .mul_f64(wanted as f64 / (passes * per_pass) as f64)
 }
 
 fn print_ratios() {
