@@ -224,6 +224,10 @@ static bool add_mappings(struct snapshot *snapshot) {
         struct span mapping;
         mapping.start = parse_address(line, &line);
         mapping.end = parse_address(line + 1, &line);
+        if (mapping.start == NULL) {
+            complete = false;
+            break;
+        }
         if (previous_end != mapping.start && previous_end <= program.stack_top) {
             complete = add_span(&snapshot->gaps, (struct span){previous_end, mapping.start});
         }
