@@ -97,6 +97,7 @@ struct launch {
     char argument[REQUEST_BYTES + 1];
     pid_t server;
     int statm;
+    cpu_set_t processors;
 };
 
 static void send_reply(struct reply reply) {
@@ -314,8 +315,28 @@ static void poison_stack(unsigned case_number) {
     memset(program.stack_top - POISON_BYTES, patterns[case_number % sizeof patterns], POISON_BYTES);
 }
 
+/*
+ * The kernel would start a child on another processor, but the server is about
+ * to sleep and its caches are warm. Both lift the restriction again afterwards.
+ */
+static void stay_on_this_processor(void) {
+    /* Not sched_getcpu, whose cached answer is rewound with the rest of the memory. */
+    unsigned processor = 0;
+    if (syscall(SYS_getcpu, &processor, NULL, NULL) == 0) {
+        cpu_set_t here;
+        CPU_ZERO(&here);
+        CPU_SET(processor, &here);
+        sched_setaffinity(0, sizeof here, &here);
+    }
+}
+
+static void allow_all_processors(const struct launch *launch) {
+    sched_setaffinity(0, sizeof launch->processors, &launch->processors);
+}
+
 static int run_case(void *pointer) {
     struct launch *launch = pointer;
+    allow_all_processors(launch);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != launch->server) {
         _exit(EXIT_FAILURE);
@@ -339,10 +360,14 @@ static void serve(void) {
     const bool lends_memory = take_snapshot(&snapshot);
     const int flags = SIGCHLD | (lends_memory ? CLONE_VM | CLONE_VFORK : 0);
     struct launch launch = {.server = getpid(), .statm = snapshot.statm};
+    const bool may_pin = sched_getaffinity(0, sizeof launch.processors, &launch.processors) == 0;
 
     send_reply((struct reply){.kind = READY});
     for (unsigned number = 0; read(REQUEST_FD, launch.argument, REQUEST_BYTES) > 0; number++) {
         poison_stack(number);
+        if (may_pin) {
+            stay_on_this_processor();
+        }
         const pid_t child = clone(run_case, program.stack_top, flags, &launch);
         if (child < 0) {
             refuse("it could not be forked\n");
@@ -351,6 +376,7 @@ static void serve(void) {
         if (lends_memory) {
             rewind_memory(&snapshot);
         }
+        allow_all_processors(&launch);
         send_reply(reply);
     }
     _exit(EXIT_SUCCESS);
