@@ -1,36 +1,28 @@
 //! `check` on problem folders ends at the smallest failing input, for each common shape of input.
 #![cfg(feature = "cli")]
 
+mod common;
+
 use std::path::Path;
-use std::process::Command;
 
-use serde_json::Value;
+use common::{Desk, Ran, has};
 
-/// Checks one of a folder's own solutions, and returns the exit status and the report.
-fn check(folder: &str, solution: &str) -> (Option<i32>, Value) {
+/// Checks one of a folder's own solutions.
+fn check(folder: &str, solution: &str) -> Ran {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("tests/fixtures/folders")
         .join(folder);
-    let output = Command::new(env!("CARGO_BIN_EXE_banrye"))
-        .arg("check")
-        .args([&folder, &folder.join(solution)])
-        .args(["--seed", "1", "--cases", "500", "--json"])
-        // Far more than is needed, so that a busy machine cannot cut the shrinking short.
-        .args(["--shrink-time", "10m"])
-        .env(
-            "BANRYE_CACHE",
-            Path::new(env!("CARGO_TARGET_TMPDIR")).join("folder-minimum-cache"),
-        )
-        .output()
-        .expect("banrye starts");
-    let report = serde_json::from_slice(&output.stdout)
-        .unwrap_or_else(|error| panic!("{error}: {}", String::from_utf8_lossy(&output.stderr)));
-    (output.status.code(), report)
+    let desk = Desk::new();
+    // Far more time than is needed, so that a busy machine cannot cut the shrinking short.
+    let mut command = desk.command("check --seed 1 --cases 500 --json --shrink-time 10m");
+    Ran::of(command.args([&folder, &folder.join(solution)]))
 }
 
 fn assert_minimum(folder: &str, solution: &str, input: &str) {
-    let (status, report) = check(folder, solution);
-    assert_eq!(status, Some(1), "{report}");
+    if !has("gcc") {
+        return;
+    }
+    let report = check(folder, solution).ends(1, &[]).json();
     assert_eq!(report["verdict"], "wrong_answer");
     assert_eq!(report["input"], input);
     assert_eq!(report["proven_smallest"], false);
@@ -67,7 +59,7 @@ fn a_checker_decides_what_fails_while_shrinking() {
 
 #[test]
 fn a_checker_accepts_an_answer_that_differs_from_the_reference() {
-    let (status, report) = check("checker", "correct_last.c");
-    assert_eq!(status, Some(0), "{report}");
-    assert_eq!(report["verdict"], "passed");
+    if has("gcc") {
+        check("checker", "correct_last.c").ends(0, &["passed"]);
+    }
 }
