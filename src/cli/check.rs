@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::args::{Check, Running, Searching};
+use super::output::counted;
 use super::report::{Again, Conclusion, Entry, Reporter};
 use super::target::{Target, corpus_pairs, resolve, typed_cases};
 use super::{Status, progress};
@@ -15,6 +16,9 @@ use crate::program::judge::{self, Judge};
 use crate::program::limits::Rules;
 use crate::program::runner::Runner;
 use crate::program::{BuildError, BuildOptions, Program, build, cannot, solution};
+
+/// Too few to meet a rare fault.
+const FEW_CASES: u64 = 500;
 
 pub(super) fn run(arguments: &Check) -> Result<Status, Halt> {
     Reporter::run(&arguments.search, |reporter| {
@@ -174,13 +178,34 @@ impl<'a> Checking<'a> {
                     entry.notes.extend(checked.restarted.map(|why| {
                         format!("The warm results were discarded and the search started again, with a fresh process a case: {why}.")
                     }));
-                    if may_sanitize && matches!(entry.conclusion, Conclusion::Passed) {
-                        entry.notes.push("--sanitize also finds memory faults that happen to give the right answer.".into());
+                    if matches!(entry.conclusion, Conclusion::Passed) {
+                        entry
+                            .notes
+                            .extend(self.doubts_about_pass(&entry, may_sanitize));
                     }
                 }
             }
             self.reporter.add(entry, None)?;
         }
         self.reporter.compare_solutions()
+    }
+
+    fn doubts_about_pass(
+        &self,
+        entry: &Entry,
+        may_sanitize: bool,
+    ) -> impl Iterator<Item = String> + use<> {
+        let clock_cut_in = self
+            .plan
+            .search_time()
+            .is_some_and(|time| entry.search_time >= time);
+        let searched = entry.cases.saturating_sub(entry.tally.stored);
+        let thin = (clock_cut_in && searched < FEW_CASES && !entry.families.is_empty()).then(|| {
+            format!("The time ran out after only {} beyond the stored ones; a longer --time makes a pass mean more.", counted(searched, "case"))
+        });
+        let unsanitized = may_sanitize.then(|| {
+            "--sanitize also finds memory faults that happen to give the right answer.".into()
+        });
+        thin.into_iter().chain(unsanitized)
     }
 }
