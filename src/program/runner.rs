@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
+use std::thread::{self, ThreadId};
 use std::time::Duration;
 
 use tempfile::TempDir;
@@ -53,6 +54,7 @@ pub(crate) enum Warm {
 struct Slot {
     server: Option<Server>,
     scratch: TempDir,
+    last_user: ThreadId,
 }
 
 pub(crate) struct Runner {
@@ -134,22 +136,28 @@ impl Runner {
         was_warm && self.has_warm_runner()
     }
 
+    /// Prefers the thread's own slot, so that a worker and its server settle on one processor.
+    fn take_idle_slot(&self, user: ThreadId) -> Option<Slot> {
+        let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        match idle.iter().position(|slot| slot.last_user == user) {
+            Some(own) => Some(idle.swap_remove(own)),
+            None => idle.pop(),
+        }
+    }
+
     fn in_slot<T>(
         &self,
         job: Job<'_>,
         run: impl FnOnce(&mut Slot) -> Result<T, Halt>,
     ) -> Result<T, Halt> {
-        let idle = self
-            .idle
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .pop();
-        let mut slot = match idle {
-            Some(slot) => slot,
+        let last_user = thread::current().id();
+        let mut slot = match self.take_idle_slot(last_user) {
+            Some(slot) => Slot { last_user, ..slot },
             None => {
                 let scratch = TempDir::with_prefix("banrye-");
                 Slot {
                     server: None,
+                    last_user,
                     scratch: scratch.map_err(cannot("make a scratch folder (TMPDIR moves it)"))?,
                 }
             }
