@@ -232,5 +232,6 @@ fn a_sanitizer_finds_what_a_plain_build_survives_but_ignores_leaks() {
         );
         all_say(&reports, "input", "2 1");
         all_say(&reports, "cause", "line 8:");
+        assert!(!reports[0]["stderr"].to_string().contains("unfinished-"));
     }
 }

@@ -108,7 +108,7 @@ pub(super) fn build(recipe: &Recipe<'_>) -> Result<Built, BuildError> {
                 recipe
                     .options
                     .sanitize
-                    .then(|| format!("-fdebug-prefix-map={}=", folder.display())),
+                    .then(|| format!("-fdebug-prefix-map={}=.", folder.display())),
             );
             command.args(&user_flags).arg("-lm");
             compile(command, folder)
