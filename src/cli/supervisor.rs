@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 use super::{Status, output, progress};
+use crate::engine::parallel::WORKER_STACK;
 use crate::program::{MONITOR, reaper};
 
 const TICK: Duration = Duration::from_millis(50);
-const WORK_STACK: usize = 256 << 20;
 
 /// Runs `work`. After a signal it has `grace` to print its summary.
 pub(super) fn supervise(grace: Duration, work: impl FnOnce() -> Status + Send + 'static) -> Status {
@@ -22,7 +22,7 @@ pub(super) fn supervise(grace: Duration, work: impl FnOnce() -> Status + Send + 
         let _ = signal_hook::flag::register(signal, Arc::clone(&signalled));
     }
     let (finish, finished) = channel();
-    let worker = std::thread::Builder::new().stack_size(WORK_STACK);
+    let worker = std::thread::Builder::new().stack_size(WORKER_STACK);
     if let Err(error) = worker.spawn(move || finish.send(work())) {
         output::tell(&format!("error: cannot start a thread: {error}"));
     }

@@ -7,7 +7,7 @@ use super::Halt;
 use super::monitor::Monitor;
 
 /// Solvers may recurse as deeply as a judge would let them.
-const WORKER_STACK: usize = 256 << 20;
+pub(crate) const WORKER_STACK: usize = 256 << 20;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Workers<'a> {

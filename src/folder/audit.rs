@@ -1,7 +1,7 @@
 //! A problem setter's checks of the folder itself.
 
 use super::helper::for_each;
-use super::{Folder, Text};
+use super::{Folder, Text, generator_seed};
 use crate::engine::plan::{Plan, case_seed};
 use crate::engine::search::{Outcome, search};
 use crate::engine::tally::Tally;
@@ -29,7 +29,8 @@ impl Subject<Text> for Agreement<'_> {
 impl Folder {
     /// Checks that generators repeat themselves, inputs are valid and references agree.
     pub fn audit(&self, plan: &Plan) -> Result<Outcome<Text>, Halt> {
-        let seeds = (0..SEEDS_REPEATED).map(|index| Some(case_seed(plan.seed, index) as u32 >> 1));
+        let seeds =
+            (0..SEEDS_REPEATED).map(|index| Some(generator_seed(case_seed(plan.seed, index))));
         let seeded = self
             .generators
             .iter()

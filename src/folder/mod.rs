@@ -220,9 +220,8 @@ impl Cases for Folder {
 
     fn generate(&self, seed: u64) -> Result<(Text, usize), Halt> {
         let family = (seed >> 32) as usize % self.generators.len();
-        // Generators parse their seed into a signed 32-bit integer.
         Ok((
-            self.run_generator(&self.generators[family], seed as u32 >> 1)?,
+            self.run_generator(&self.generators[family], generator_seed(seed))?,
             family,
         ))
     }
@@ -259,6 +258,11 @@ impl Inputs for Folder {
     fn is_valid(&self, candidate: &Text) -> Result<bool, Halt> {
         self.passes_validator(candidate)
     }
+}
+
+/// Generators parse their seed into a signed 32-bit integer.
+fn generator_seed(case_seed: u64) -> u32 {
+    case_seed as u32 >> 1
 }
 
 /// The start of a text, quoted, for an error message.

@@ -114,12 +114,7 @@ pub(super) fn build(recipe: &Recipe<'_>) -> Result<Built, BuildError> {
             compile(command, folder)
         })
     })?;
-    Ok(Built {
-        copy_name: copy_name.into(),
-        target: entry.folder.join("solution"),
-        _entry: Some(entry),
-        ..Built::default()
-    })
+    Ok(Built::executable(copy_name, entry))
 }
 
 fn testlib_folder<'a>(recipe: &'a Recipe<'_>, own_folder: &'a Path) -> Result<&'a Path, Halt> {

@@ -73,6 +73,18 @@ pub(super) struct Built {
     pub _entry: Option<Entry>,
 }
 
+impl Built {
+    /// A build whose compiler wrote the executable `solution`.
+    fn executable(copy_name: &str, entry: Entry) -> Self {
+        Self {
+            copy_name: copy_name.into(),
+            target: entry.folder.join("solution"),
+            _entry: Some(entry),
+            ..Self::default()
+        }
+    }
+}
+
 /// One source file on its way to being built.
 struct Recipe<'a> {
     path: &'a Path,

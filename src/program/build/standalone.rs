@@ -4,18 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use super::{BuildError, Built, Recipe, compile};
-use crate::program::cache::Entry;
 use crate::program::cannot;
 use crate::program::toolchain::is_executable;
-
-fn executable(copy_name: &str, entry: Entry) -> Built {
-    Built {
-        copy_name: copy_name.into(),
-        target: entry.folder.join("solution"),
-        _entry: Some(entry),
-        ..Built::default()
-    }
-}
 
 pub(super) fn build_rust(recipe: &Recipe<'_>) -> Result<Built, BuildError> {
     let copy_name = "solution.rs";
@@ -38,7 +28,7 @@ pub(super) fn build_rust(recipe: &Recipe<'_>) -> Result<Built, BuildError> {
             compile(command, folder)
         })
     })?;
-    Ok(executable(copy_name, entry))
+    Ok(Built::executable(copy_name, entry))
 }
 
 pub(super) fn build_go(recipe: &Recipe<'_>) -> Result<Built, BuildError> {
@@ -70,5 +60,5 @@ pub(super) fn build_go(recipe: &Recipe<'_>) -> Result<Built, BuildError> {
             )),
         }
     })?;
-    Ok(executable(copy_name, entry))
+    Ok(Built::executable(copy_name, entry))
 }
