@@ -1,10 +1,11 @@
 //! The progress bar, drawn on standard error if that is a terminal.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::output::{grouped, printable};
+use crate::engine::locked;
 use crate::engine::monitor::Phase;
 use crate::engine::plan::Plan;
 use crate::program::MONITOR;
@@ -14,7 +15,7 @@ const STEPS: u64 = 1000;
 static CURRENT: Mutex<Option<(ProgressBar, Plan)>> = Mutex::new(None);
 
 fn current() -> MutexGuard<'static, Option<(ProgressBar, Plan)>> {
-    CURRENT.lock().unwrap_or_else(PoisonError::into_inner)
+    locked(&CURRENT)
 }
 
 pub(super) fn begin(subject: &str, plan: &Plan) {

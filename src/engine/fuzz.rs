@@ -1,7 +1,7 @@
 //! The libFuzzer adaptor.
 
 use std::any::TypeId;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::harness::{Error, Finding};
 use super::monitor::Monitor;
@@ -11,7 +11,7 @@ use super::shrink::{Counterexample, Shrinker};
 use super::solvers::Solvers;
 use super::tally::Tally;
 use super::typed::{Typed, draw};
-use super::{Cases, Halt, Subject};
+use super::{Cases, Halt, Subject, locked};
 use crate::problem::{Choices, Problem};
 
 /// The body of a fuzz target: compares every solver with the oracle on one input.
@@ -35,7 +35,7 @@ pub fn fuzz<P: Problem>(data: &[u8]) {
 
 fn replay_corpus_once<P: Problem>() -> Result<(), Halt> {
     static REPLAYED: Mutex<Vec<TypeId>> = Mutex::new(Vec::new());
-    let mut replayed = REPLAYED.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut replayed = locked(&REPLAYED);
     if !replayed.contains(&TypeId::of::<P>()) {
         let cases = Typed::<P>::new()?;
         (0..cases.stored_count()).try_for_each(|index| check::<P>(cases.stored(index)?))?;

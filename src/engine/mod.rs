@@ -21,6 +21,7 @@ pub(crate) mod verdict;
 
 use std::cmp::Ordering;
 use std::hash::Hash;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use shrink::Counterexample;
 use tally::Tally;
@@ -37,6 +38,11 @@ pub(crate) enum Halt {
     /// The subject's results so far cannot be trusted.
     StartAgain(String),
     Interrupted,
+}
+
+/// Locks even after a panic elsewhere, which is reported when its thread is joined.
+pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Candidate inputs, each with the place from which its pass resumes.

@@ -1,8 +1,10 @@
 //! What another thread can see of a search, and its way to stop one.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
+
+use super::locked;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Phase {
@@ -39,7 +41,7 @@ impl Monitor {
 
     pub fn enter(&self, phase: Phase) {
         self.runs.store(0, Relaxed);
-        *self.phase.lock().unwrap_or_else(PoisonError::into_inner) = Some((phase, Instant::now()));
+        *locked(&self.phase) = Some((phase, Instant::now()));
     }
 
     pub fn count(&self, runs: u64) {
@@ -48,7 +50,7 @@ impl Monitor {
 
     /// The current phase, its runs so far and its seconds so far.
     pub fn progress(&self) -> (Phase, u64, f64) {
-        let current = *self.phase.lock().unwrap_or_else(PoisonError::into_inner);
+        let current = *locked(&self.phase);
         let (phase, since) = current.unwrap_or_else(|| (Phase::default(), Instant::now()));
         (
             phase,

@@ -1,10 +1,10 @@
 //! The one parallel loop. The earliest hit wins, so no result depends on the number of workers.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 
-use super::Halt;
 use super::monitor::Monitor;
+use super::{Halt, locked};
 
 /// Solvers may recurse as deeply as a judge would let them.
 pub(crate) const WORKER_STACK: usize = 256 << 20;
@@ -41,7 +41,7 @@ impl Workers<'_> {
             let mut batch = Vec::with_capacity(self.batch);
             loop {
                 let start = {
-                    let (taken, items) = &mut *queue.lock().unwrap_or_else(PoisonError::into_inner);
+                    let (taken, items) = &mut *locked(&queue);
                     let start = *taken;
                     if start > earliest.load(Relaxed) || !may_go_on(start) {
                         return (None, state);
@@ -77,7 +77,7 @@ impl Workers<'_> {
         // An interruption must not hide a failure that another worker already has.
         let first = (hits.into_iter().flatten())
             .min_by_key(|(position, hit)| (matches!(hit, Err(Halt::Interrupted)), *position));
-        let taken = queue.into_inner().unwrap_or_else(PoisonError::into_inner).0;
+        let taken = locked(&queue).0;
         Scan {
             tested: match &first {
                 Some((position, Err(Halt::Interrupted))) => *position,

@@ -11,7 +11,7 @@ mod twin;
 
 use std::cmp::Ordering;
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use helper::Helper;
 use layout::Layout;
@@ -19,7 +19,7 @@ use stored::Stored;
 use twin::Twin;
 
 use crate::engine::text::{self, Cursor};
-use crate::engine::{Candidates, Cases, Halt, Inputs};
+use crate::engine::{Candidates, Cases, Halt, Inputs, locked};
 use crate::program::limits::Rules;
 use crate::program::runner::Job;
 
@@ -165,17 +165,12 @@ impl Folder {
     }
 
     fn passes_validator(&self, candidate: &[u8]) -> Result<bool, Halt> {
-        let known = || {
-            self.validated
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-        };
         let key = blake3::hash(candidate);
-        if let Some(&valid) = known().get(&key) {
+        if let Some(&valid) = locked(&self.validated).get(&key) {
             return Ok(valid);
         }
         let valid = self.complaint(candidate)?.is_none();
-        known().insert(key, valid);
+        locked(&self.validated).insert(key, valid);
         Ok(valid)
     }
 

@@ -2,8 +2,8 @@
 
 use std::ffi::OsString;
 use std::fs;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
 
@@ -13,7 +13,7 @@ use super::limits::Limits;
 use super::warm::{Reply, Server};
 use super::watch::{Run, run_fresh};
 use super::{Program, cannot};
-use crate::engine::Halt;
+use crate::engine::{Halt, locked};
 
 /// Each costs a restart and a second run, so after this many the warm runner is given up.
 const MOST_NEAR_LIMIT: u32 = 8;
@@ -129,16 +129,13 @@ impl Runner {
     /// Ends the warm processes, and starts no more. Tells whether that changes anything.
     pub fn give_up_warmth(&self) -> bool {
         let was_warm = !self.given_up.swap(true, Relaxed);
-        self.idle
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clear();
+        locked(&self.idle).clear();
         was_warm && self.has_warm_runner()
     }
 
     /// Prefers the thread's own slot, so that a worker and its server settle on one processor.
     fn take_idle_slot(&self, user: ThreadId) -> Option<Slot> {
-        let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut idle = locked(&self.idle);
         match idle.iter().position(|slot| slot.last_user == user) {
             Some(own) => Some(idle.swap_remove(own)),
             None => idle.pop(),
@@ -169,10 +166,7 @@ impl Runner {
         let result = run(&mut slot)?;
         // A slot that cannot be emptied is dropped, so that no case sees another's files.
         if empty(&slot.scratch).is_ok() {
-            self.idle
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .push(slot);
+            locked(&self.idle).push(slot);
         }
         Ok(result)
     }

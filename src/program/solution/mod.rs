@@ -3,8 +3,8 @@
 mod recheck;
 mod trial;
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use recheck::Recheck;
@@ -20,7 +20,7 @@ use crate::engine::search::{Outcome, search};
 use crate::engine::shrink::Counterexample;
 use crate::engine::tally::Tally;
 use crate::engine::verdict::{Failure, Verdict};
-use crate::engine::{Cases, Halt, Subject};
+use crate::engine::{Cases, Halt, Subject, locked};
 
 /// Past this limit, a time-out that has shrunk is not sat through once more.
 const LONGEST_TIME_OUT_TO_REPEAT: Duration = Duration::from_secs(4);
@@ -80,10 +80,6 @@ struct Solution<'a, I, J> {
     timed_out_twice: Mutex<Option<I>>,
     /// An input on which warm and fresh differed. The fresh search may be too slow to reach it.
     witness: Mutex<Option<I>>,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Whether two runs ended alike. A crash or a limit may cut the output anywhere.
