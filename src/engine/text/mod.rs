@@ -9,6 +9,7 @@ mod characters;
 mod counted;
 mod document;
 mod edits;
+mod flatten;
 mod graph;
 mod layout;
 mod lower;
@@ -71,6 +72,7 @@ const PLAN: &[(Pass, usize)] = &[
     (graph::renumber_vertices, ALL),
     (lower::lower_pairs, ALL),
     (reorder::reorder, ALL),
+    (flatten::flatten_grids, ALL),
 ];
 
 pub(crate) const PASSES: usize = PLAN.len();

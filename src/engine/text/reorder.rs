@@ -10,6 +10,13 @@ use super::patch::Patch;
 const REACH: usize = 8;
 /// Reordering saves no bytes, so it waits until the text is short enough to read.
 const MAX_BYTES: usize = 1000;
+/// Ways to rearrange a whole list. Rotations keep neighbours together, which swaps cannot.
+const REARRANGEMENTS: [fn(&mut [&[u8]]); 4] = [
+    |items| items.sort_unstable(),
+    |items| items.reverse(),
+    |items| items.rotate_left(1),
+    |items| items.rotate_right(1),
+];
 
 pub(super) fn reorder(context: Context<'_>, first: usize) -> Units<'_> {
     let document = context.document;
@@ -47,12 +54,12 @@ fn lists(document: &Document) -> Vec<Vec<Range<usize>>> {
     lists
 }
 
-/// Sorting, reversing, and then each swap that brings something smaller forward.
+/// Each rearrangement, and then each swap that brings something smaller forward.
 fn reorderings<'a>(document: &'a Document<'a>, places: Vec<Range<usize>>) -> Edits<'a> {
     let content = |place: &Range<usize>| &document.text[place.clone()];
-    Edits::new(2 + places.len() * REACH, move |offset| {
+    Edits::new(REARRANGEMENTS.len() + places.len() * REACH, move |offset| {
         let mut patch = Patch::new(document);
-        if let Some(swap) = offset.checked_sub(2) {
+        if let Some(swap) = offset.checked_sub(REARRANGEMENTS.len()) {
             let (left, right) = (
                 &places[swap / REACH],
                 places.get(swap / REACH + 1 + swap % REACH)?,
@@ -61,11 +68,7 @@ fn reorderings<'a>(document: &'a Document<'a>, places: Vec<Range<usize>>) -> Edi
                 .then(|| patch.swap(left.clone(), right.clone()).apply());
         }
         let mut contents: Vec<&[u8]> = places.iter().map(content).collect();
-        if offset == 0 {
-            contents.sort_unstable();
-        } else {
-            contents.reverse();
-        }
+        REARRANGEMENTS[offset](&mut contents);
         for (place, new) in places.iter().zip(contents) {
             patch.replace(place.clone(), new);
         }

@@ -132,10 +132,25 @@ fn a_grid_loses_rows_and_columns() {
         let rows = input.repeat(height, |input| input.line().filter(is_row))?;
         (rows.concat().matches('S').count() == 1).then(|| rows.iter().any(|row| row.contains(".#")))
     };
-    assert_eq!(
-        minimum("4 5\n#....\n.....\n..#.S\n##...\n", judge),
-        "1 3\n.#S\n"
-    );
+    for start in [
+        "4 5\n#....\n.....\n..#.S\n##...\n",
+        "4 5\n#....\n.....\n..#..\n##S..\n",
+        "2 2\n.#\nS.\n",
+    ] {
+        assert_eq!(minimum(start, judge), "1 3\n.#S\n");
+    }
+}
+
+#[test]
+fn a_grid_of_numbers_ends_as_one_row() {
+    let judge = |input: &mut Reader| {
+        let [height, width] = input.fixed(1..=BIG)?;
+        let cells = input
+            .repeat(height, |input| input.row(width, 0..=9))?
+            .concat();
+        Some((5..=9).all(|value| cells.contains(&value)))
+    };
+    assert_eq!(minimum("2 3\n5 6 7\n8 0 9\n", judge), "1 5\n5 6 7 8 9\n");
 }
 
 #[test]
