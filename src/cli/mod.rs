@@ -67,7 +67,9 @@ fn conclude(result: Result<Status, Halt>) -> Status {
     let (status, label, message) = match result {
         Ok(status) => return status,
         Err(Halt::Broken(why)) => (Status::Broken, "the problem is broken", why),
-        Err(Halt::CannotRun(why) | Halt::StartAgain(why)) => (Status::CannotRun, "error", why),
+        Err(Halt::CannotRun(why) | Halt::Undecidable(why) | Halt::StartAgain(why)) => {
+            (Status::CannotRun, "error", why)
+        }
         Err(Halt::Interrupted) => (
             Status::Interrupted,
             "interrupted",

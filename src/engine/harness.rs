@@ -171,7 +171,10 @@ pub struct Error(String);
 impl From<Halt> for Error {
     fn from(halt: Halt) -> Self {
         Self(match halt {
-            Halt::Broken(why) | Halt::CannotRun(why) | Halt::StartAgain(why) => why,
+            Halt::Broken(why)
+            | Halt::CannotRun(why)
+            | Halt::Undecidable(why)
+            | Halt::StartAgain(why) => why,
             Halt::Interrupted => "interrupted".into(),
         })
     }

@@ -35,6 +35,8 @@ pub(crate) enum Halt {
     Broken(String),
     /// Something outside the problem and the subject is missing or invalid.
     CannotRun(String),
+    /// Nothing can tell whether the subject's output on one input is right.
+    Undecidable(String),
     /// The subject's results so far cannot be trusted.
     StartAgain(String),
     Interrupted,

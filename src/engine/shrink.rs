@@ -131,7 +131,11 @@ impl<'a, C: Inputs, S: Subject<C::Input>> Shrinker<'a, C, S> {
                     if !self.is_smaller(&input) {
                         return Ok(None);
                     }
-                    let failure = self.subject.run(&input, tally)?;
+                    let failure = match self.subject.run(&input, tally) {
+                        // It takes nothing from the failure already in hand.
+                        Err(Halt::Undecidable(_)) => None,
+                        result => result?,
+                    };
                     Ok(failure.map(|failure| Counterexample::new(input, failure)))
                 },
             );
@@ -262,7 +266,7 @@ impl<'a, C: Inputs, S: Subject<C::Input>> Shrinker<'a, C, S> {
                     }
                     Some(Ok(failure)) => failure.is_none(),
                     // A validator may let through what the references were never meant to get.
-                    None | Some(Err(Halt::Broken(_))) => false,
+                    None | Some(Err(Halt::Broken(_) | Halt::Undecidable(_))) => false,
                     Some(Err(halt)) => return Err(halt),
                 };
                 misses.push(Miss {

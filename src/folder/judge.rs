@@ -140,7 +140,7 @@ impl Judge<Text> for Folder {
             Some(checker) if answer != output => Self::ask_checker(checker, input, answer, output),
             _ => match Ruling::by_tokens(answer, output, self.tolerance) {
                 Ruling::Rejected(_) if self.special_judge && self.tolerance.is_none() => {
-                    Err(Halt::CannotRun(format!(
+                    Err(Halt::Undecidable(format!(
                         "{} accepts several answers but has no checker, so {} cannot be judged against {} {}; \
                          add a checker, or pass --tolerance (0 demands the same answer)",
                         self.name,

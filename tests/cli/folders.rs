@@ -221,6 +221,17 @@ fn another_answer_is_not_called_wrong_where_the_checker_is_missing() {
 }
 
 #[test]
+fn a_crash_is_reported_although_smaller_inputs_cannot_be_judged() {
+    let Some(desk) = doubling() else { return };
+    let crashes_from_37 = "n >= 37 ? *(volatile int *)0 : 2 * n + (n != 4)";
+    desk.write("p/metadata.yaml", "isSpecialJudge: true")
+        .write("p/sample_2.in", "900\n")
+        .write("crash.c", c_printing(crashes_from_37));
+    desk.run("check p crash.c --cases 20 --seed 1")
+        .ends(1, &["37"]);
+}
+
+#[test]
 fn a_reference_that_is_wrong_only_as_a_fork_blames_nobody() {
     let Some(desk) = doubling() else { return };
     // A fork's parent is a copy of itself; a fresh run's parent is banrye.
