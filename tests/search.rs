@@ -1,7 +1,9 @@
 //! The engine, through the public interface and a problem of its own.
 
 use std::cmp::Ordering;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use banrye::problems::win_rate::{Record, WinRate};
 use banrye::{Family, Finding, InputError, Pair, Problem, Search, Solver, Source, Verdict};
 use proptest::test_runner::{Config, RngSeed, TestError, TestRunner};
 
@@ -84,6 +86,22 @@ fn only_what_every_smaller_input_backs_is_proven() {
 #[test]
 fn a_sparse_fault_is_found_among_the_smallest_inputs() {
     assert_eq!(finding(|n| n == 1234 || n > 1 << 29).input, "1234\n");
+}
+
+#[test]
+fn a_small_step_that_always_works_does_not_use_up_the_runs() {
+    for seed in 1..=10 {
+        let failures = AtomicU64::new(0);
+        let solver = |record: &Record| {
+            let is_wrong = record.games().is_multiple_of(27) && record.wins() % 27 == 20;
+            failures.fetch_add(is_wrong.into(), Relaxed);
+            (WinRate::SOLVERS[0].solve)(record) + i32::from(is_wrong)
+        };
+        let search = search().seed(seed).cases(99_999).jobs(1);
+        let found = search.run::<WinRate>(solver).unwrap().finding.unwrap();
+        assert_eq!(found.input, "27 20\n");
+        assert!(failures.into_inner() < 500, "seed {seed}");
+    }
 }
 
 #[test]

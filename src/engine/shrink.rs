@@ -16,6 +16,8 @@ use super::{Cases, Halt, Inputs, Subject};
 pub(crate) const RUN_BUDGET: u64 = 20_000;
 /// The smallest inputs that are always walked, since a sparse fault does not shrink.
 const ALWAYS_WALKED: u64 = 2_000;
+/// A small edit may work thousands of times over, so after this many the others get a turn.
+const MOST_REPEATS: u32 = 16;
 /// Every step towards a smaller time-out costs a whole time limit.
 const TIME_OUT_BUDGET: Duration = Duration::from_secs(6);
 
@@ -190,10 +192,7 @@ impl<'a, C: Inputs, S: Subject<C::Input>> Shrinker<'a, C, S> {
         loop {
             let mut changed = false;
             for pass in 0..self.cases.passes() {
-                let mut cursor = Cursor::default();
-                while let Some(resume) = self.try_pass(pass, cursor)? {
-                    (cursor, changed) = (resume, true);
-                }
+                changed |= self.finish_pass(pass)?;
                 if self.runs_left == 0 {
                     return Ok(Smallness::OutOfRuns);
                 }
@@ -205,6 +204,17 @@ impl<'a, C: Inputs, S: Subject<C::Input>> Shrinker<'a, C, S> {
                 return Ok(Smallness::Shrunk);
             }
         }
+    }
+
+    /// Goes through a pass, and tells whether it changed anything.
+    fn finish_pass(&mut self, pass: usize) -> Result<bool, Halt> {
+        let (mut cursor, mut repeats) = (Cursor::default(), 0);
+        while let Some(resume) = self.try_pass(pass, cursor)? {
+            repeats = if resume == cursor { repeats + 1 } else { 1 };
+            cursor = resume;
+            cursor.offset += usize::from(repeats >= MOST_REPEATS);
+        }
+        Ok(repeats > 0)
     }
 
     /// Adopts the first candidate of a pass that fails alike, and tells where to resume.

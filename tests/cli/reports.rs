@@ -15,7 +15,7 @@ fn a_finding_is_the_same_with_any_number_of_workers() {
         let reports = [1, 4].map(|jobs| {
             let mut report = desk
                 .run(&format!(
-                    "check 1072 a.c --only generated --seed 7 --cases 99999 --json --jobs {jobs}"
+                    "check 1072 a.c --only generated --seed 7 --cases 99999 --shrink-time 5m --json --jobs {jobs}"
                 ))
                 .ends(1, &[])
                 .json();
