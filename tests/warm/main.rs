@@ -36,8 +36,10 @@ impl Language {
         let desk = Desk::new();
         desk.write(file, format!("{prelude}{body}\n"));
         let check = format!("check 1072 {file} --compiler {tool} --seed 1 --jobs 1 --json");
+        // A leak may take many warm cases to show; fresh ones are slow and add nothing.
+        let cases = if mode == "warm" { 60 } else { 6 };
         let report = desk
-            .run(&format!("{check} --cases 60 --shrink-time 2s"))
+            .run(&format!("{check} --cases {cases} --shrink-time 2s"))
             .json();
         assert_eq!(
             [&report["verdict"], &report["mode"]],
