@@ -18,15 +18,7 @@
 
 #[cfg(feature = "cli")]
 mod cli;
-#[cfg(feature = "cli")]
-mod formats;
-#[cfg(feature = "cli")]
-mod invalid_input;
-#[cfg(feature = "cli")]
-mod jury;
 pub mod problems;
-#[cfg(feature = "cli")]
-mod usage_error;
 
 #[cfg(feature = "bench")]
 pub use banrye_diff::bench_main;

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::{env, fs, io};
 
 use super::output::{self, counted, printable};
-use crate::usage_error::UsageError;
+use banrye_check::usage_error::UsageError;
 use banrye_engine::Error;
 use banrye_run::error::EnvironmentError;
 use banrye_run::sys::INTERRUPTED;

@@ -8,9 +8,12 @@ use clap::builder::Resettable;
 use clap::{Args, Parser, Subcommand, ValueHint};
 
 use super::confinement::Confining;
-use super::values::{self, Compare, Flags, Only, TypedCase};
-use crate::formats::problem_program::SourceFile;
-use crate::formats::test_writer::Layout;
+use super::values::{self, Compare, Flags, Only, TestFormat, TypedCase};
+use crate::problems::as_task::BUILT_IN;
+use banrye_check::formats::problem_program::SourceFile;
+use banrye_check::task::corpus::Corpus;
+use banrye_check::task::given_parts::GivenParts;
+use banrye_check::task::locate::Catalogue;
 use banrye_engine::search::plan::{Plan, Shard};
 use banrye_run::language::Language;
 
@@ -179,7 +182,7 @@ pub(super) struct Tests {
     pub out: PathBuf,
     /// How to lay them out
     #[arg(long, default_value = "pairs", ignore_case = true)]
-    pub format: Layout,
+    pub format: TestFormat,
     /// How many tests to keep, unless the wrong solutions need more
     #[arg(long, value_name = "N", default_value_t = 15, value_parser = clap::value_parser!(u16).range(1..))]
     pub count: u16,
@@ -237,7 +240,7 @@ pub(super) struct Generate {
     pub folders: FolderOptions,
 }
 
-#[derive(Args, Clone, Default)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "The problem's parts, which override a folder's")]
 pub(super) struct PartOptions {
     /// The input's rules, such as 'n: 1..2e5; a[n]: -1e9..1e9'
@@ -264,29 +267,17 @@ pub(super) struct PartOptions {
 }
 
 impl PartOptions {
-    pub fn has_constraints(&self) -> bool {
-        self.input.is_some() || self.constraints.is_some()
-    }
-
-    pub fn helpers(&self) -> [(&'static str, Option<&SourceFile>); 5] {
-        [
-            ("--reference", self.reference.as_ref()),
-            ("--generator", self.generator.as_ref()),
-            ("--validator", self.validator.as_ref()),
-            ("--checker", self.checker.as_ref()),
-            ("--interactor", self.interactor.as_ref()),
-        ]
-    }
-
-    pub fn first_given(&self) -> Option<&'static str> {
-        let rules = [
-            ("--input", self.input.is_some()),
-            ("--constraints", self.constraints.is_some()),
-        ];
-        let mut all = rules
-            .into_iter()
-            .chain(self.helpers().map(|(option, it)| (option, it.is_some())));
-        all.find_map(|(option, is_given)| is_given.then_some(option))
+    pub fn given(&self) -> GivenParts {
+        let it = self.clone();
+        GivenParts {
+            input: it.input,
+            constraints: it.constraints,
+            reference: it.reference,
+            generator: it.generator,
+            validator: it.validator,
+            checker: it.checker,
+            interactor: it.interactor,
+        }
     }
 }
 
@@ -299,6 +290,18 @@ pub(super) struct FolderOptions {
     /// testlib.h, or the folder that holds it
     #[arg(long, value_name = "PATH", env = "BANRYE_TESTLIB")]
     pub testlib: Option<PathBuf>,
+}
+
+impl FolderOptions {
+    pub fn catalogue(&self) -> Catalogue {
+        let chosen = self.archive.as_ref().filter(|it| !it.is_empty());
+        Catalogue {
+            built_in: &BUILT_IN,
+            chosen_archive: chosen.map(PathBuf::from),
+            fetched_archive: super::archive::fetched(),
+            testlib: self.testlib.clone(),
+        }
+    }
 }
 
 #[derive(Args, Clone)]
@@ -348,6 +351,13 @@ pub(super) struct SearchOptions {
 }
 
 impl SearchOptions {
+    pub fn corpus(&self) -> Option<Corpus> {
+        Some(Corpus {
+            folder: self.corpus.clone()?,
+            may_be_empty: self.save == self.corpus,
+        })
+    }
+
     pub fn plan(&self) -> Plan {
         let defaults = Plan::new(values::seed_or_random(self.seed.or(self.default_seed)));
         Plan {

@@ -7,23 +7,22 @@ use std::sync::Arc;
 use super::args::{Check, RunOptions, SearchOptions};
 use super::checking::Checking;
 use super::output::{self, FAINT, paint, printable};
-use super::problem_number::number_of;
 use super::report::{Again, Entry, Reporter};
-use super::submissions::with_time_limit;
-use super::task::LocatedProblem;
-use super::task::locate::{by_number, is_problem_name, locate};
-use super::{Status, new_monitor, progress, watch};
-use crate::usage_error::UsageError;
+use super::{Status, new_monitor, news, progress, watch};
+use banrye_check::problem_number::number_of;
+use banrye_check::submissions::time_limit::with_time_limit;
+use banrye_check::task::LocatedProblem;
+use banrye_check::usage_error::UsageError;
 use banrye_engine::Error;
 use banrye_run::cannot;
 use banrye_run::language::Language;
 
 pub(super) fn run(arguments: &Check) -> Result<Status, Error> {
-    let first = Path::new(&arguments.problem);
+    let (first, catalogue) = (Path::new(&arguments.problem), arguments.folders.catalogue());
+    let has_name = catalogue.is_problem_name(&arguments.problem);
     let files = [vec![first.to_owned()], arguments.solutions.clone()].concat();
-    let names_no_problem = !is_problem_name(&arguments.problem)
-        && !first.is_dir()
-        && (first.exists() || Language::by_extension(first).is_some());
+    let names_no_problem =
+        !has_name && !first.is_dir() && (first.exists() || Language::by_extension(first).is_some());
     let once = || {
         Reporter::run(&arguments.search, |reporter| {
             if names_no_problem {
@@ -37,7 +36,7 @@ pub(super) fn run(arguments: &Check) -> Result<Status, Error> {
     if !arguments.watch {
         return once();
     }
-    let named = &files[usize::from(is_problem_name(&arguments.problem) && !first.is_dir())..];
+    let named = &files[usize::from(has_name && !first.is_dir())..];
     watch::run(named, &arguments.supplying, &arguments.running, once)
 }
 
@@ -49,9 +48,15 @@ fn as_named(arguments: &Check, reporter: &mut Reporter) -> Result<(), Error> {
         return Err(UsageError::NoSolution(problem.display().to_string()).into());
     }
     must_exist(solutions)?;
-    let mut target = locate(problem, &arguments.folders, &arguments.supplying)?;
+    let mut target =
+        (arguments.folders.catalogue()).locate(problem, &arguments.supplying.given())?;
     if arguments.running.time_limit.is_none() {
-        target = with_time_limit(target, &arguments.search.plan())?;
+        target = with_time_limit(
+            target,
+            &arguments.search.plan(),
+            &new_monitor(),
+            &news::show,
+        )?;
     }
     against(arguments, problem, target, solutions, reporter)
 }
@@ -61,9 +66,10 @@ fn by_own_numbers(
     files: &[PathBuf],
     reporter: &mut Reporter,
 ) -> Result<(), Error> {
+    let (catalogue, given) = (arguments.folders.catalogue(), arguments.supplying.given());
     if let Some(late) = files
         .iter()
-        .find(|it| is_problem_name(it.as_os_str()) && !it.is_file() || it.is_dir())
+        .find(|it| catalogue.is_problem_name(it.as_os_str()) && !it.is_file() || it.is_dir())
     {
         return Err(UsageError::ProblemNotFirst(late.clone()).into());
     }
@@ -73,10 +79,7 @@ fn by_own_numbers(
             file: file.clone(),
             doubt,
         })?;
-        Ok((
-            found,
-            by_number(found.number, &arguments.folders, &arguments.supplying)?,
-        ))
+        Ok((found, catalogue.by_number(found.number, &given)?))
     });
     let numbered = numbered.collect::<Result<Vec<_>, Error>>()?;
     for (file, (found, target)) in files.iter().zip(numbered) {

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use super::args::Draft;
 use super::output::{self, printable};
-use super::task::beside_solution::{RULES_FILE, inputs_of, samples_for};
-use crate::formats::samples::folder_of;
-use crate::usage_error::UsageError;
+use banrye_check::formats::samples::folder_of;
+use banrye_check::task::beside_solution::{RULES_FILE, inputs_of, samples_for};
+use banrye_check::usage_error::UsageError;
 use banrye_engine::Error;
 use banrye_rules::guess::{Guess, Statement, UNSURE};
 use banrye_run::cannot;
@@ -22,7 +22,13 @@ pub(super) fn run(arguments: &Draft) -> Result<(), Error> {
     let statement = arguments.statement.as_deref().map(text).transpose()?;
     let statement = statement.as_deref().map(Statement::read);
 
-    let saved = samples_for(named, arguments.samples.as_deref(), &[], true)?;
+    let saved = samples_for(
+        named,
+        arguments.samples.as_deref(),
+        &[],
+        true,
+        &super::news::show,
+    )?;
     let mut inputs = saved.as_ref().map_or(Ok(Vec::new()), inputs_of)?;
     if inputs.is_empty() {
         inputs.extend(

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use super::args::Generate;
-use super::task::locate::{locate, loose};
-use super::task::{Form, OpenOptions, Task};
 use super::values::Only;
 use super::{new_monitor, output, values};
-use crate::formats::pairs::save_pair;
-use crate::usage_error::UsageError;
+use banrye_check::formats::pairs::save_pair;
+use banrye_check::task::locate::loose;
+use banrye_check::task::{Form, OpenOptions, Task};
+use banrye_check::usage_error::UsageError;
 use banrye_engine::input::Slot;
 use banrye_engine::input::case::Case;
 use banrye_engine::judge::RunMode;
@@ -29,11 +29,11 @@ pub(super) fn run(arguments: &Generate) -> Result<(), Error> {
         ..
     } = arguments;
     let target = match problem {
-        Some(problem) => locate(problem, folders, supplying)?,
+        Some(problem) => folders.catalogue().locate(problem, &supplying.given())?,
         None => loose(
             Path::new("this problem"),
             folders.testlib.as_deref(),
-            supplying,
+            &supplying.given(),
         )?,
     };
     let monitor = new_monitor();
@@ -86,7 +86,7 @@ fn cases<'a>(task: &'a dyn Task, arguments: &Generate, seed: u64) -> Result<Case
     let (inputs, problem) = (task.inputs(), task.about().problem.clone());
     let supply = inputs.supply();
     let generates = !supply.families.is_empty();
-    let prefers_drawn = !generates || arguments.supplying.has_constraints();
+    let prefers_drawn = !generates || arguments.supplying.given().has_constraints();
     let stored = 0..supply.stored + supply.bulky;
     let supplied = move |slot| {
         let case = || {

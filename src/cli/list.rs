@@ -1,7 +1,8 @@
 //! `banrye list`.
 
 use super::output::{STRONG, paint, show};
-use super::task::{BUILT_IN, Listing};
+use crate::problems::as_task::BUILT_IN;
+use banrye_check::task::Listing;
 use banrye_engine::Error;
 
 pub(super) fn run() -> Result<(), Error> {

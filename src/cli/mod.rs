@@ -8,20 +8,18 @@ mod confinement;
 mod draft;
 mod generate;
 mod list;
+mod news;
 mod output;
-mod past_findings;
-mod problem_number;
 mod progress;
 mod report;
 mod scan;
 mod solve;
 mod stress;
-mod submissions;
 mod supervisor;
-mod task;
-mod test_set;
+mod tests_command;
 mod values;
 mod verify;
+mod verify_package;
 mod watch;
 
 use std::process::ExitCode;
@@ -30,8 +28,8 @@ use std::time::Duration;
 
 use clap::{CommandFactory, Parser};
 
-use crate::jury::error::FileError;
 use args::{Archive, Arguments, Command};
+use banrye_check::jury::error::FileError;
 use banrye_engine::Error;
 use banrye_engine::search::monitor::Monitor;
 use banrye_run::sys::INTERRUPTED;
@@ -80,7 +78,7 @@ fn execute(command: &Command) -> Result<Status, Error> {
             archive::fetch(url.as_deref()).map(|()| Status::NoFault)
         }
         Command::Verify(arguments) => verify::run(arguments),
-        Command::Tests(arguments) => test_set::run(arguments),
+        Command::Tests(arguments) => tests_command::run(arguments),
         Command::Solve(arguments) => solve::run(arguments).map(|()| Status::NoFault),
         Command::Gen(arguments) => generate::run(arguments).map(|()| Status::NoFault),
         Command::List => list::run().map(|()| Status::NoFault),

@@ -6,6 +6,7 @@ use std::sync::Mutex;
 use anstyle::{AnsiColor, Style};
 use indicatif::ProgressBar;
 
+pub(super) use banrye_check::wording::{counted, grouped};
 use banrye_engine::Error;
 use banrye_engine::sync::locked;
 use banrye_run::cannot;
@@ -71,17 +72,4 @@ pub(super) fn show(text: &str) -> Result<(), Error> {
 /// Prints to standard error, which has nowhere to report its own failure.
 pub(super) fn tell(text: &str) {
     let _ = without_bar(|| writeln!(anstream::stderr(), "{text}"));
-}
-
-/// A count with its thousands set apart.
-pub(super) fn grouped(count: u64) -> String {
-    indicatif::HumanCount(count).to_string()
-}
-
-pub(super) fn counted(count: u64, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        grouped(count),
-        if count == 1 { "" } else { "s" }
-    )
 }

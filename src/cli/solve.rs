@@ -3,11 +3,11 @@
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read};
 
-use super::args::{PartOptions, Solve};
-use super::task::OpenOptions;
-use super::task::locate::locate;
+use super::args::Solve;
 use super::{new_monitor, output};
-use crate::usage_error::UsageError;
+use banrye_check::task::OpenOptions;
+use banrye_check::task::given_parts::GivenParts;
+use banrye_check::usage_error::UsageError;
 use banrye_engine::Error;
 use banrye_run::cannot;
 use banrye_run::encoding::{as_sent, read_at_most};
@@ -47,11 +47,8 @@ pub(super) fn with_inputs_last(words: Vec<OsString>) -> Vec<OsString> {
 }
 
 pub(super) fn run(arguments: &Solve) -> Result<(), Error> {
-    let target = locate(
-        &arguments.problem,
-        &arguments.folders,
-        &PartOptions::default(),
-    )?;
+    let target =
+        (arguments.folders.catalogue()).locate(&arguments.problem, &GivenParts::default())?;
     let task = target.open(&OpenOptions {
         strict: true,
         ..OpenOptions::new(&new_monitor())

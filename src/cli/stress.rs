@@ -6,10 +6,10 @@ use super::args::{SearchOptions, Stress};
 use super::check::{must_exist, open_for_checking};
 use super::output::{self, counted, printable};
 use super::report::{Again, Conclusion, Entry, Reporter};
-use super::task::locate::loose;
-use super::task::{LocatedProblem, beside_solution};
-use super::{Status, progress, watch};
-use crate::formats::description::{ConstraintsSource, Description};
+use super::{Status, news, progress, watch};
+use banrye_check::formats::description::{ConstraintsSource, Description};
+use banrye_check::task::locate::loose;
+use banrye_check::task::{LocatedProblem, beside_solution};
 use banrye_engine::Error;
 use banrye_rules::guess::Guess;
 
@@ -35,10 +35,16 @@ fn once(arguments: &Stress) -> Result<Status, Error> {
         ..
     } = arguments;
     Reporter::run(search, |reporter| {
-        let mut target = loose(solution, testlib.as_deref(), supplying)?;
+        let mut target = loose(solution, testlib.as_deref(), &supplying.given())?;
+        let given = beside_solution::Given {
+            parts: &supplying.given(),
+            samples: arguments.samples.as_deref(),
+            has_corpus: search.corpus.is_some(),
+            names_a_case: running.names_a_case(),
+        };
         let beside = match &mut target {
             LocatedProblem::Files(parts) if solution.is_file() => {
-                beside_solution::add_to(parts, arguments)?
+                beside_solution::add_to(parts, solution, given, &news::show)?
             }
             _ => None,
         };

@@ -6,7 +6,8 @@ use std::time::Duration;
 use clap::ValueEnum;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
-use crate::formats::problem_program::SourceFile;
+use banrye_check::formats::problem_program::SourceFile;
+use banrye_check::formats::test_writer::Layout;
 use banrye_engine::judge::compare::Comparison;
 use banrye_engine::search::plan::{CaseKind, Shard};
 
@@ -28,6 +29,26 @@ impl Only {
             Self::Smallest => CaseKind::Smallest,
             Self::Generated => CaseKind::Generated,
             Self::Drawn => CaseKind::Drawn,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum TestFormat {
+    /// NN.in and NN.out, as --corpus reads them
+    Pairs,
+    /// data/secret/banrye-NN.in and .ans
+    Kattis,
+    /// tests/NN and NN.a
+    Polygon,
+}
+
+impl TestFormat {
+    pub fn layout(self) -> Layout {
+        match self {
+            Self::Pairs => Layout::Pairs,
+            Self::Kattis => Layout::Kattis,
+            Self::Polygon => Layout::Polygon,
         }
     }
 }

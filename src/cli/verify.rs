@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use super::args::Verify;
 use super::report::{Again, Conclusion, Entry, Reporter};
-use super::submissions::{build_solution, verify_package};
-use super::task::corpus::Corpus;
-use super::task::locate::locate;
-use super::task::{BUILT_IN, LocatedProblem, OpenOptions, Task};
+use super::verify_package::verify_package;
 use super::{Status, new_monitor, progress};
-use crate::formats::problem_program::SourceFile;
-use crate::jury::error::FileError;
+use crate::problems::as_task::BUILT_IN;
+use banrye_check::formats::problem_program::SourceFile;
+use banrye_check::jury::error::FileError;
+use banrye_check::submissions::grid::build_solution;
+use banrye_check::task::{LocatedProblem, OpenOptions, Task};
 use banrye_engine::Error;
 use banrye_engine::search::monitor::Monitor;
 use banrye_engine::search::plan::{CaseKind, Plan};
@@ -41,9 +41,10 @@ pub(super) fn run(arguments: &Verify) -> Result<Status, Error> {
         } else {
             &arguments.problems
         };
+        let (catalogue, given) = (arguments.folders.catalogue(), arguments.supplying.given());
         let targets = problems
             .iter()
-            .map(|problem| locate(problem, &arguments.folders, &arguments.supplying));
+            .map(|problem| catalogue.locate(problem, &given));
         let targets: Vec<LocatedProblem> = targets.collect::<Result<_, _>>()?;
         let plan = shared(&arguments.search.plan(), targets.len());
         reporter.saves_in_subfolders = targets.len() > 1;
@@ -84,7 +85,7 @@ impl Verifying<'_> {
         }
         let opening = OpenOptions {
             jobs: plan.jobs,
-            corpus: Corpus::of(search),
+            corpus: search.corpus(),
             strict: true,
             ..OpenOptions::new(&self.monitor)
         };

@@ -71,6 +71,7 @@ pub(super) fn run(
     running: &RunOptions,
     command: impl Fn() -> Result<Status, Error>,
 ) -> Result<Status, Error> {
+    let supplying = supplying.given();
     let helpers = (supplying.helpers().into_iter()).filter_map(|(_, helper)| Some(&helper?.path));
     let options = helpers
         .chain(&supplying.constraints)

@@ -5,6 +5,8 @@ pub mod decode;
 pub mod win_rate;
 
 #[cfg(feature = "cli")]
+pub(crate) mod as_task;
+#[cfg(feature = "cli")]
 pub(crate) mod as_text;
 #[cfg(target_arch = "x86_64")]
 mod avx2;

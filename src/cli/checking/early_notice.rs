@@ -4,8 +4,7 @@ use std::path::Path;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use crate::cli::output::{NOTICE, paint, printable, tell};
-use crate::cli::report::fields;
+use banrye_check::listener::News;
 use banrye_engine::input::case::Case;
 use banrye_engine::judge::verdict::Failure;
 
@@ -28,13 +27,9 @@ pub(super) fn give(solution: &Path, findings: &Receiver<(Case, Failure)>) {
         stderr: String::new(),
         ..failure
     };
-    let news = format!(
-        "{} seems to fail on this input; making sure…",
-        printable(&solution.to_string_lossy())
-    );
-    tell(&format!(
-        "{}\n  {}\n",
-        paint(NOTICE, news),
-        fields(&input, &failure).join("\n  ")
-    ));
+    crate::cli::news::show(News::SeemsToFail {
+        subject: &solution.to_string_lossy(),
+        input: &input,
+        failure: &failure,
+    });
 }

@@ -11,9 +11,8 @@ use std::sync::Arc;
 
 use super::args::{RunOptions, SearchOptions};
 use super::report::{Again, Entry};
-use super::task::corpus::Corpus;
-use super::task::{LocatedProblem, OpenOptions, Task};
-use crate::usage_error::UsageError;
+use banrye_check::task::{LocatedProblem, OpenOptions, Task};
+use banrye_check::usage_error::UsageError;
 use banrye_engine::Error;
 use banrye_engine::input::Supply;
 use banrye_engine::search::monitor::Monitor;
@@ -42,7 +41,7 @@ impl<'a> Checking<'a> {
     ) -> Result<Self, Error> {
         let task = target.open(&OpenOptions {
             jobs: plan.jobs,
-            corpus: Corpus::of(search),
+            corpus: search.corpus(),
             comparison: running.compare.map(|it| it.comparison()),
             tolerance: running.tolerance,
             fresh: running.fresh,

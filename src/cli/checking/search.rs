@@ -8,10 +8,10 @@ use std::time::Duration;
 
 use super::sanitizers::{Review, Sanitizers, may_explain};
 use super::{Checking, early_notice, shortfall};
-use crate::cli::past_findings::{PastFindings, Recalled};
 use crate::cli::report::{Again, Conclusion, Entry};
-use crate::formats::pairs::read_case_file;
-use crate::usage_error::UsageError;
+use banrye_check::formats::pairs::read_case_file;
+use banrye_check::past_findings::{PastFindings, Recalled};
+use banrye_check::usage_error::UsageError;
 use banrye_engine::Error;
 use banrye_engine::input::Inputs;
 use banrye_engine::input::case::{Case, Origin};
@@ -156,7 +156,7 @@ impl Checking<'_> {
                 }
                 Event::Tried(case, trial @ Trial::Failed(_)) => {
                     has_failed.store(true, Relaxed);
-                    recalled.tell_if_it_fails(case, trial);
+                    recalled.tell_if_it_fails(case, trial, &crate::cli::news::show);
                 }
                 Event::Tried(..)
                     if has_failed.load(Relaxed) || has_started_builds.load(Relaxed) => {}
@@ -341,7 +341,7 @@ impl Checking<'_> {
                 }
                 Ok(checked) => {
                     if is_own {
-                        recalled.tell_of_passes(&checked.outcome);
+                        recalled.tell_of_passes(&checked.outcome, &crate::cli::news::show);
                     }
                     replayed.extend(checked.sample);
                 }

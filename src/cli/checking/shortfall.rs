@@ -2,9 +2,9 @@
 
 use crate::cli::output::{counted, grouped};
 use crate::cli::report::Entry;
-use crate::cli::task::Form;
-use crate::jury::error::FileError;
-use crate::jury::note::Note;
+use banrye_check::jury::error::FileError;
+use banrye_check::jury::note::Note;
+use banrye_check::task::Form;
 use banrye_engine::input::case::Case;
 use banrye_engine::search::evidence::ENOUGH_CHECKED;
 use banrye_engine::search::plan::{CaseKind, Plan};

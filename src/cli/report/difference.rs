@@ -1,7 +1,7 @@
 //! How a wrong output differs from the answer.
 
 use super::abbreviate::{abbreviated, fits};
-use crate::cli::task::{About, Form};
+use banrye_check::task::{About, Form};
 use banrye_engine::judge::compare::{Comparison, tokens};
 
 const TOLERANCES: [f64; 4] = [1e-9, 1e-6, 1e-4, 1e-2];

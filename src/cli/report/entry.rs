@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use super::Again;
 use crate::cli::output::counted;
-use crate::cli::task::{About, Form, Task};
-use crate::jury::note::Note;
-use crate::usage_error::UsageError;
+use banrye_check::jury::note::Note;
+use banrye_check::task::{About, Form, Task};
+use banrye_check::usage_error::UsageError;
 use banrye_engine::Error;
 use banrye_engine::input::case::Case;
 use banrye_engine::judge::verdict::Failure;

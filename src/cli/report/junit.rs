@@ -11,7 +11,7 @@ use tempfile::SpooledTempFile;
 use super::entry::{Conclusion, Entry};
 use super::terminal::{headline, report};
 use crate::cli::output::printable;
-use crate::usage_error::UsageError;
+use banrye_check::usage_error::UsageError;
 use banrye_engine::Error;
 use banrye_engine::search::plan::Shard;
 use banrye_run::cannot;

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::abbreviate::can_be_typed;
 use super::entry::Fault;
-use crate::cli::task::corpus::stem_of_finding;
-use crate::formats::pairs::{forget_oldest, save_pair};
+use banrye_check::formats::pairs::{forget_oldest, save_pair};
+use banrye_check::task::corpus::stem_of_finding;
 use banrye_engine::Error;
 use banrye_run::cache_folder;
 

@@ -28,8 +28,8 @@ use junit::JUnit;
 use tempfile::SpooledTempFile;
 
 use super::args::SearchOptions;
-use super::task::Form;
 use super::{Status, output, progress};
+use banrye_check::task::Form;
 use banrye_engine::Error;
 use banrye_run::sys::INTERRUPTED;
 

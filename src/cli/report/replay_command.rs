@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use super::abbreviate::can_be_typed;
 use super::quoting::quoted;
 use crate::cli::args::{FolderOptions, PartOptions, RunOptions, SearchOptions};
-use crate::cli::task::LocatedProblem;
 use crate::cli::values::{TypedCase, name_of};
-use crate::formats::problem_program::SourceFile;
+use banrye_check::formats::problem_program::SourceFile;
+use banrye_check::task::LocatedProblem;
 use banrye_engine::search::plan::Plan;
 use banrye_run::confinement::{self, Settings};
 
@@ -102,7 +102,7 @@ impl Again {
                 .filter(|_| !helper.arguments.is_empty());
             joined.map_or(helper.path.clone(), Into::into)
         };
-        (supplying.helpers().into_iter())
+        (supplying.given().helpers().into_iter())
             .fold(self, |again, (name, helper)| {
                 again.option(name, helper.map(with_arguments))
             })

@@ -4,7 +4,7 @@ use super::abbreviate::{abbreviated, abbreviated_message};
 use super::entry::{Conclusion, Entry, Fault};
 use super::{basis, difference, growth};
 use crate::cli::output::{BAD, FAINT, GOOD, NOTICE, STRONG, counted, grouped, paint, printable};
-use crate::cli::task::Form;
+use banrye_check::task::Form;
 use banrye_engine::input::case::{Case, Origin};
 use banrye_engine::judge::verdict::{Failure, Verdict};
 use banrye_engine::search::plan::Plan;

@@ -7,14 +7,14 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
-use super::args::{PartOptions, RunOptions, Scan, SearchOptions};
+use super::args::{RunOptions, Scan, SearchOptions};
 use super::checking::Checking;
-use super::past_findings::PastFindings;
 use super::report::{Again, Conclusion, Entry, Reporter, ScanReport};
-use super::task::locate::by_number;
-use super::task::{LocatedProblem, OpenOptions};
 use super::{Status, new_monitor, progress};
-use crate::usage_error::UsageError;
+use banrye_check::past_findings::PastFindings;
+use banrye_check::task::given_parts::GivenParts;
+use banrye_check::task::{LocatedProblem, OpenOptions};
+use banrye_check::usage_error::UsageError;
 use banrye_engine::Error;
 use banrye_engine::search::parallel::WORKER_STACK;
 use banrye_engine::search::plan::{Plan, Shard};
@@ -122,11 +122,7 @@ impl Scanning<'_> {
     }
 
     fn target(&self, solution: &NumberedFile) -> Result<LocatedProblem, Error> {
-        by_number(
-            solution.number,
-            &self.arguments.folders,
-            &PartOptions::default(),
-        )
+        (self.arguments.folders.catalogue()).by_number(solution.number, &GivenParts::default())
     }
 
     fn check_if_changed(&self, solution: &NumberedFile) -> Result<Visited, Error> {

@@ -6,9 +6,9 @@ use ignore::WalkBuilder;
 
 use super::walk::NumberedFile;
 use crate::cli::args::{RunOptions, SearchOptions};
-use crate::cli::past_findings::PastFindings;
 use crate::cli::report::Again;
-use crate::cli::task::LocatedProblem;
+use banrye_check::past_findings::PastFindings;
+use banrye_check::task::LocatedProblem;
 use banrye_run::{Key, Memo, imported_files};
 
 /// One file's place in the memory.

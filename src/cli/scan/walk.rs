@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
 
-use crate::cli::problem_number::{Numbered, number_of};
-use crate::formats::problem_program::language_of;
-use crate::usage_error::why_unnumbered;
+use banrye_check::formats::problem_program::language_of;
+use banrye_check::problem_number::{Numbered, number_of};
+use banrye_check::usage_error::why_unnumbered;
 use banrye_engine::search::plan::Shard;
 use banrye_run::language::Language;
 

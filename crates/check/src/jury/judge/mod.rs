@@ -1,0 +1,372 @@
+//! Judges by a problem's references, stored answers and checker.
+
+mod lax_rules;
+mod review;
+mod vouch;
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use crate::formats::description::Description;
+use crate::formats::pairs::read_case_file;
+use crate::formats::problem_program::SourceFile;
+use crate::jury::authored::Authored;
+use crate::jury::checker::Checker;
+use crate::jury::error::{Excerpt, FileError};
+use crate::jury::helper::Helper;
+use crate::jury::instrumented_reference::Instrumented;
+use crate::jury::reference::Reference;
+use banrye_engine::input::case::{Case, Origin};
+use banrye_engine::judge::compare::Comparison;
+use banrye_engine::judge::{Expected, Judge, Ruling, RunMode};
+use banrye_engine::{Error, NoVerdict};
+
+pub struct JuryJudge {
+    problem: String,
+    pub(super) references: Vec<Reference>,
+    /// Other builds of the first reference: for any input if it is the only one, and for drawn inputs.
+    with_filled_locals: Option<Instrumented>,
+    sanitized: Option<Instrumented>,
+    checker: Option<Checker>,
+    /// Whether an interactor has ruled on every run that gets this far.
+    is_interactive: bool,
+    comparison: Comparison,
+    /// Whether the comparison is the format's, and yields to a folder that does not keep to it.
+    is_by_format: bool,
+    tolerance: Option<f64>,
+    /// Whether the problem accepts more than one output, whether or not it has a checker.
+    special_judge: bool,
+    strict: bool,
+    trusts_stored_answers: bool,
+    /// The cases on which the references can be put to the test.
+    authored: Arc<Authored>,
+    /// Whether the stored answers are laid out as the reference's, given that they agree.
+    stored_layout_holds: OnceLock<Result<bool, Error>>,
+    /// Whether the user wrote the rules, so that the reference must answer whatever obeys them.
+    rules_are_the_users: bool,
+    /// An answer that the checker refused, as it did the output, where no input is to blame.
+    refused_answer: OnceLock<FileError>,
+}
+
+impl JuryJudge {
+    pub(super) fn new(
+        parts: &Description,
+        references: &[SourceFile],
+        authored: Arc<Authored>,
+    ) -> Self {
+        let helper = |source| Helper::new(source, &authored.context);
+        let references: Vec<_> = references
+            .iter()
+            .map(|it| Reference::new(helper(it), parts))
+            .collect();
+        let instrumented = |sanitize| Instrumented::of(&references.first()?.helper, sanitize);
+        Self {
+            problem: parts.name.clone(),
+            with_filled_locals: instrumented(false).filter(|_| references.len() == 1),
+            sanitized: instrumented(true),
+            references,
+            checker: (parts.checker.as_ref())
+                .map(|it| Checker::new(helper(it), parts.policy.trims_for_checker)),
+            is_interactive: parts.interactor.is_some(),
+            comparison: parts.comparison.unwrap_or(parts.policy.comparison),
+            is_by_format: parts.comparison.is_none(),
+            tolerance: parts.tolerance,
+            special_judge: parts.special_judge,
+            strict: parts.strict,
+            trusts_stored_answers: parts.policy.trusts_stored_answers,
+            stored_layout_holds: OnceLock::new(),
+            rules_are_the_users: !parts.policy.trusts_own_inputs,
+            refused_answer: OnceLock::new(),
+            authored,
+        }
+    }
+
+    pub fn reference_names(&self) -> impl Iterator<Item = &str> {
+        self.references.iter().map(|it| it.helper.name())
+    }
+
+    /// That the reference has printed nothing so far, unless its answers may well be empty.
+    fn silence(&self) -> Option<FileError> {
+        let has_other_word =
+            self.checker.is_some() || self.authored.stored.iter().any(|it| it.answer.is_some());
+        let reference = self
+            .references
+            .first()
+            .filter(|it| !has_other_word && it.is_silent())?;
+        Some(FileError::SilentReference {
+            file: reference.helper.name().into(),
+        })
+    }
+
+    fn has_trusted_answer(&self, input: &Case) -> bool {
+        self.trusts_stored_answers && matches!(input.origin, Origin::Stored { answer: Some(_) })
+    }
+
+    pub fn has_checker(&self) -> bool {
+        self.checker.is_some() || self.is_interactive
+    }
+
+    pub(super) fn checker_helper(&self) -> Option<&Helper> {
+        self.checker.as_ref().map(|it| &it.helper)
+    }
+
+    /// Whether two answers of the problem's own say the same. Their layouts may differ.
+    fn agree(
+        &self,
+        input: &Case,
+        answer: &[u8],
+        other: &[u8],
+        mode: RunMode,
+    ) -> Result<bool, NoVerdict> {
+        let comparison = if self.is_by_format {
+            Comparison::Tokens
+        } else {
+            self.comparison
+        };
+        match &self.checker {
+            Some(checker) => Ok(checker.is_same(answer, other)
+                || checker.rule(input, answer, other, mode)?.accepts()),
+            None if comparison.matches(answer, other, self.tolerance) => Ok(true),
+            None => self
+                .require_one_answer(input, answer, other)
+                .map(|()| false),
+        }
+    }
+
+    fn require_one_answer(
+        &self,
+        input: &Case,
+        answer: &[u8],
+        output: &[u8],
+    ) -> Result<(), NoVerdict> {
+        if !self.special_judge || self.tolerance.is_some() || !self.is_by_format {
+            return Ok(());
+        }
+        let [input, expected, output] = [&input.text, answer, output].map(Excerpt::of);
+        Err(FileError::NoChecker {
+            problem: self.problem.clone(),
+            input,
+            expected,
+            output,
+        }
+        .into())
+    }
+
+    /// Requires a stored answer to agree with the reference's, and tells whether its layout does.
+    fn check_stored(&self, input: &Case, file: &Path, answer: &[u8]) -> Result<bool, NoVerdict> {
+        let stored = read_case_file(file)?;
+        if let Some(checker) = self.checker.as_ref().filter(|_| self.strict)
+            && let Ruling::Rejected(reason) =
+                checker.rule(input, &stored, &stored, RunMode::Quick)?
+        {
+            return Err(answer_refused(input, &file.to_string_lossy(), reason).into());
+        }
+        if self.agree(input, &stored, answer, RunMode::Quick)? {
+            return Ok(Comparison::Spacing.matches(&stored, answer, None));
+        }
+        Err(FileError::StoredAnswerDiffers {
+            stored: (file.display().to_string(), Excerpt::of(&stored)),
+            reference: (self.references[0].helper.name().into(), Excerpt::of(answer)),
+        }
+        .into())
+    }
+
+    /// Tries the reference on every stored answer, whether or not the search has got that far.
+    fn stored_layout_holds(&self) -> Result<bool, Error> {
+        let Some(reference) = self
+            .references
+            .first()
+            .filter(|_| !self.trusts_stored_answers)
+        else {
+            return Ok(true);
+        };
+        let check_all = || {
+            let mut holds = true;
+            for (case, file) in
+                (self.authored.stored.iter()).filter_map(|it| Some((it, it.answer.as_ref()?)))
+            {
+                let checked = case.case(&self.authored.validity).and_then(|input| {
+                    let run = reference.ask(&input, RunMode::Quick)?;
+                    run.map_or(Ok(true), |run| self.check_stored(&input, file, &run.stdout))
+                });
+                match checked {
+                    Ok(same_layout) => holds &= same_layout,
+                    Err(NoVerdict::Skip(_)) => {}
+                    Err(NoVerdict::Error(error)) => return Err(error),
+                }
+            }
+            Ok(holds)
+        };
+        match self.stored_layout_holds.get_or_init(check_all) {
+            // It may have been a shortcut's doing, which a second chance is without.
+            Err(_) => check_all(),
+            holds => holds.clone(),
+        }
+    }
+
+    /// The answers of the references from this one on. One that has none has no vote.
+    fn opinions(
+        &self,
+        input: &Case,
+        first: usize,
+        mode: RunMode,
+        builds: bool,
+    ) -> Result<Vec<(&str, Vec<u8>)>, NoVerdict> {
+        let mut opinions = Vec::new();
+        for reference in self
+            .references
+            .iter()
+            .skip(first)
+            .filter(|it| builds || it.helper.is_built())
+        {
+            match reference.ask(input, mode) {
+                Ok(run) => opinions.extend(run.map(|run| (reference.helper.name(), run.stdout))),
+                // A brute force is a fine second reference, and has no opinion on a large input.
+                Err(NoVerdict::Skip(error))
+                    if error.cause().is_some_and(FileError::is_time_out) => {}
+                Err(NoVerdict::Skip(_)) if !self.strict && input.origin.is_authored() => {}
+                Err(NoVerdict::Error(Error::CannotRun(_))) if !self.strict => {}
+                Err(stop) => return Err(stop),
+            }
+        }
+        Ok(opinions)
+    }
+
+    fn layout_is_settled(
+        &self,
+        input: &Case,
+        answer: &[u8],
+        mode: RunMode,
+    ) -> Result<bool, NoVerdict> {
+        let has_same_layout =
+            |(_, other): &(&str, Vec<u8>)| Comparison::Spacing.matches(answer, other, None);
+        Ok(self.stored_layout_holds()?
+            && self
+                .opinions(input, 1, mode, true)?
+                .iter()
+                .all(has_same_layout))
+    }
+}
+
+/// Whether an answer has leading spaces or blank lines, which nobody prints by accident.
+fn is_laid_out(answer: &[u8]) -> bool {
+    let mut lines = answer.trim_ascii_end().split(|&byte| byte == b'\n');
+    lines.any(|line| line.first().is_none_or(u8::is_ascii_whitespace))
+}
+
+fn answer_refused(input: &Case, source: &str, reason: Option<String>) -> FileError {
+    FileError::AnswerRefused {
+        input: Excerpt::of(&input.text),
+        source: source.into(),
+        reason: reason.unwrap_or_default(),
+    }
+}
+
+impl Judge<Case, Vec<u8>> for JuryJudge {
+    fn expect(&self, input: &Case, mode: RunMode) -> Result<Expected<Vec<u8>>, NoVerdict> {
+        let stored = match &input.origin {
+            _ if self.is_interactive => None,
+            Origin::Stored { answer } => answer.as_deref(),
+            Origin::Remembered {
+                is_answered: false, ..
+            } => return Ok(Expected::unknown()),
+            _ => None,
+        };
+        let reference = self
+            .references
+            .first()
+            .filter(|_| !self.has_trusted_answer(input));
+        let from_reference = reference.map(|it| it.expect(input, mode));
+        let mut expected = match (from_reference, stored) {
+            (Some(Ok(expected)), Some(file)) => {
+                expected
+                    .answer
+                    .as_ref()
+                    .map(|answer| self.check_stored(input, file, answer))
+                    .transpose()?;
+                expected
+            }
+            (Some(Err(NoVerdict::Skip(_))) | None, Some(file))
+                if !self.strict || self.trusts_stored_answers =>
+            {
+                Expected::answer(read_case_file(file)?)
+            }
+            (Some(expected), _) => expected?,
+            (None, _) => Expected::unknown(),
+        };
+        let answer = expected.answer.as_ref().filter(|_| self.checker.is_none());
+        expected.leeway.output_bytes = answer.map(|answer| answer.len() as u64);
+        Ok(expected)
+    }
+
+    fn rule(
+        &self,
+        input: &Case,
+        answer: &Vec<u8>,
+        output: &Vec<u8>,
+        mode: RunMode,
+    ) -> Result<Ruling, NoVerdict> {
+        if self.is_interactive {
+            return Ok(Ruling::Accepted);
+        }
+        if let Some(checker) = &self.checker {
+            return checker.rule(input, answer, output, mode);
+        }
+        let matches = |comparison: Comparison| comparison.matches(answer, output, self.tolerance);
+        let is_lenient = self.is_by_format && self.comparison == Comparison::Tokens;
+        if matches(if is_lenient && is_laid_out(answer) {
+            Comparison::Spacing
+        } else {
+            self.comparison
+        }) {
+            return Ok(if is_lenient && !matches(Comparison::Lines) {
+                Ruling::OtherLayout
+            } else {
+                Ruling::Accepted
+            });
+        }
+        if self.is_by_format && matches(Comparison::Tokens) {
+            let is_held = !self.special_judge && self.layout_is_settled(input, answer, mode)?;
+            return Ok(if is_held {
+                Ruling::Rejected(None)
+            } else {
+                Ruling::OtherLayout
+            });
+        }
+        self.require_one_answer(input, answer, output)?;
+        Ok(Ruling::Rejected(None))
+    }
+
+    fn rule_alone(
+        &self,
+        input: &Case,
+        output: &Vec<u8>,
+        mode: RunMode,
+    ) -> Result<Option<Ruling>, NoVerdict> {
+        let checker = self.checker.as_ref();
+        Ok(
+            checker.map_or(Ok(self.is_interactive.then_some(Ruling::Accepted)), |it| {
+                it.rule_alone(input, output, mode)
+            })?,
+        )
+    }
+
+    fn vouch(
+        &self,
+        input: &Case,
+        answer: &Vec<u8>,
+        output: Option<&Vec<u8>>,
+        mode: RunMode,
+    ) -> Result<(), NoVerdict> {
+        let _suspended = self.authored.context.monitor.suspend_deadline();
+        self.vouch_by(input, answer, output.map(Vec::as_slice), mode, self.strict)
+    }
+
+    fn vouch_fully(&self, input: &Case, output: &str) -> Result<(), NoVerdict> {
+        self.vouch_having_built(input, output.as_bytes())
+    }
+
+    fn show(&self, output: &Vec<u8>) -> String {
+        String::from_utf8_lossy(output).trim_end().to_owned()
+    }
+}

@@ -1,0 +1,13 @@
+//! Reads a problem's files, runs its programs, and decides what a search has shown.
+
+pub mod formats;
+pub mod invalid_input;
+pub mod jury;
+pub mod listener;
+pub mod past_findings;
+pub mod problem_number;
+pub mod submissions;
+pub mod task;
+pub mod test_set;
+pub mod usage_error;
+pub mod wording;

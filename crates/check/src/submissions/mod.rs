@@ -1,0 +1,4 @@
+//! A package's submissions against its stored tests.
+
+pub mod grid;
+pub mod time_limit;

@@ -1,0 +1,124 @@
+//! Gives a loose problem what lies beside its solution: saved samples, and rules that were drafted
+//! or can be guessed from those.
+
+use std::path::Path;
+
+use super::given_parts::GivenParts;
+use crate::formats::description::{ConstraintsSource, Description};
+use crate::formats::pairs::read_case_file;
+use crate::formats::samples::{self, Found, Samples, folder_of};
+use crate::listener::{Listener, News};
+use crate::usage_error::UsageError;
+use crate::wording::counted;
+use banrye_engine::Error;
+use banrye_rules::guess::Guess;
+
+pub const RULES_FILE: &str = "constraints.txt";
+
+/// What the user gave along with a solution.
+#[derive(Clone, Copy)]
+pub struct Given<'a> {
+    pub parts: &'a GivenParts,
+    /// The folder with the samples.
+    pub samples: Option<&'a Path>,
+    pub has_corpus: bool,
+    pub names_a_case: bool,
+}
+
+/// `named` is a solution, or a folder. If they are not `needed`, doubtful samples are left out.
+pub fn samples_for(
+    named: &Path,
+    chosen: Option<&Path>,
+    helpers: &[&Path],
+    are_needed: bool,
+    listener: Listener<'_>,
+) -> Result<Option<Samples>, Error> {
+    if let Some(folder) = chosen {
+        let found = samples::in_folder(folder)?.or_else(|| samples::pairs_in(folder));
+        return Ok(Some(found.ok_or(UsageError::NoSamples(folder.into()))?));
+    }
+    if named.is_dir() {
+        return samples::in_folder(named);
+    }
+    match samples::find(named, helpers)? {
+        Found::Samples(samples) => Ok(Some(samples)),
+        Found::Contested { place, neighbour } => {
+            let doubt = UsageError::WhoseSamples { place, neighbour };
+            if are_needed {
+                return Err(doubt.into());
+            }
+            listener(News::Remark(&format!("No samples are run: {doubt}.")));
+            Ok(None)
+        }
+        Found::Nothing => Ok(None),
+    }
+}
+
+pub fn inputs_of(samples: &Samples) -> Result<Vec<Vec<u8>>, Error> {
+    samples
+        .pairs
+        .iter()
+        .map(|it| read_case_file(&it.input))
+        .collect()
+}
+
+/// As an option to paste and edit.
+pub fn as_option(rules: &str) -> String {
+    format!("--input {}", shlex::try_quote(rules).unwrap_or_default())
+}
+
+/// Returns the samples, which must outlive the search, and the guess if it made one.
+pub fn add_to(
+    parts: &mut Description,
+    solution: &Path,
+    given: Given<'_>,
+    listener: Listener<'_>,
+) -> Result<Option<(Samples, Option<Guess>)>, Error> {
+    let (chosen, names_a_case) = (given.samples, given.names_a_case);
+    let tell = |text: &str| listener(News::Remark(text));
+    let helpers = given.parts.helpers().map(|it| Some(&*it.1?.path));
+    let helpers = Vec::from_iter(helpers.into_iter().flatten());
+    let mut wants_rules = parts.constraints.is_none()
+        && parts.generators.is_empty()
+        && parts.validator.is_none()
+        && (!given.has_corpus || chosen.is_some());
+
+    let drafted = folder_of(solution).join(RULES_FILE);
+    let rules = ConstraintsSource::GivenFile(drafted.clone());
+    let is_unchecked = || rules.text().map(|(_, is_guessed)| is_guessed);
+    // The user's own case is held to rules that were checked, but never to a guess.
+    if wants_rules && drafted.is_file() && !(names_a_case && is_unchecked()?) {
+        match samples::neighbour(solution, &helpers) {
+            Some(neighbour) => tell(&format!(
+                "{RULES_FILE} is left out, since it may be for {neighbour}; name it with --constraints."
+            )),
+            None => {
+                tell(&format!("Taking the rules in {}.", drafted.display()));
+                (parts.constraints, wants_rules) = (Some(rules), false);
+            }
+        }
+    }
+    wants_rules &= !names_a_case;
+    let Some(samples) = samples_for(solution, chosen, &helpers, wants_rules, listener)? else {
+        return Ok(None);
+    };
+    let count = counted(samples.pairs.len() as u64, "sample");
+    let place = samples.place.strip_prefix(".").unwrap_or(&samples.place);
+    tell(&match place.to_string_lossy() {
+        place if place.is_empty() => format!("Taking {count} from this folder."),
+        place => format!("Taking {count} from {place}."),
+    });
+    parts.samples.clone_from(&samples.pairs);
+    parts.limits.time = samples.time_limit.unwrap_or(parts.limits.time);
+    parts.limits.memory_mb = samples.memory_limit_mb.unwrap_or(parts.limits.memory_mb);
+    parts.tolerance = samples.tolerance;
+    if !wants_rules {
+        return Ok(Some((samples, None)));
+    }
+    let guess = Guess::of(&inputs_of(&samples)?).ok_or(UsageError::NoGuess)?;
+    let rules = guess.text();
+    let option = as_option(&rules);
+    listener(News::Guess(&format!("Guessing the rules:  {option}")));
+    parts.constraints = Some(ConstraintsSource::Guessed(rules));
+    Ok(Some((samples, Some(guess))))
+}

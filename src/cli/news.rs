@@ -1,0 +1,31 @@
+//! Shows what a check has to tell while it runs.
+
+use super::output::{BAD, FAINT, GOOD, NOTICE, paint, printable, tell};
+use super::progress;
+use super::report::fields;
+use banrye_check::listener::News;
+
+pub(super) fn show(news: News<'_>) {
+    match news {
+        News::Remark(text) => tell(&paint(FAINT, printable(text))),
+        News::Guess(text) => tell(&printable(text)),
+        News::Begins {
+            subject,
+            plan,
+            monitor,
+        } => progress::begin(subject, plan, monitor),
+        News::Replayed { text, passes } => {
+            tell(&paint(if passes { GOOD } else { BAD }, printable(text)));
+        }
+        News::SeemsToFail {
+            subject,
+            input,
+            failure,
+        } => {
+            let subject = printable(subject);
+            let heading = format!("{subject} seems to fail on this input; making sure…");
+            let fields = fields(input, failure).join("\n  ");
+            tell(&format!("{}\n  {fields}\n", paint(NOTICE, heading)));
+        }
+    }
+}
