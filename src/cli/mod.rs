@@ -4,6 +4,7 @@ mod archive;
 mod args;
 mod check;
 mod checking;
+mod compare_accepted;
 mod confinement;
 mod draft;
 mod generate;

@@ -5,20 +5,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::cli::args::Verify;
+use crate::cli::compare_accepted::compare_accepted;
 use crate::cli::output::{BAD, FAINT, GOOD, NOTICE, STRONG, counted, paint, printable};
 use crate::cli::progress;
-use crate::cli::report::{Again, Entry, Reporter, TestResult, TestStatus};
+use crate::cli::report::{Reporter, TestResult, TestStatus};
 use banrye_check::formats::description::Description;
 use banrye_check::formats::error::FormatError;
 use banrye_check::formats::submission::{Grade, Timing};
-use banrye_check::submissions::grid::{Grid, Mark, Row, build_solution, test_name};
+use banrye_check::submissions::grid::{Grid, Mark, Row, test_name};
 use banrye_check::submissions::time_limit::{slowest_in_time, sound_accepted};
 use banrye_check::task::{LocatedProblem, OpenOptions};
 use banrye_engine::Error;
 use banrye_engine::search::monitor::Monitor;
-use banrye_engine::search::plan::{CaseKind, Plan};
 use banrye_run::BuildError;
-use banrye_run::warm_search::{self, Setting};
 
 /// Each costs more than the whole limit, and a few make the point.
 const MOST_TIME_OUTS: usize = 3;
@@ -292,83 +291,4 @@ fn about_time(rows: &[Row<'_>], timing: &Timing, limit: Duration) -> Vec<String>
         _ => format!("Limits from {low:.2} s to {high:.2} s separate them, and {least:.2} s to {most:.2} s with {margins}."),
     });
     lines
-}
-
-/// Searches for an input on which one accepted submission fails, by the answers of the quickest.
-fn compare_accepted(
-    mut parts: Description,
-    sound: &[String],
-    opening: &OpenOptions,
-    arguments: &Verify,
-    plan: &Plan,
-    reporter: &mut Reporter,
-) -> Result<(), Error> {
-    let [first, others @ ..] = sound else {
-        return Ok(());
-    };
-    parts.choose_references(&sound[..1]);
-    let (submissions, monitor) = (parts.submissions.clone(), &opening.monitor);
-    let task = &*LocatedProblem::Files(parts.into()).open(opening)?;
-    let supply = task.inputs().supply();
-    if others.is_empty()
-        || plan.only == Some(CaseKind::Stored)
-        || (!supply.draws && supply.families.is_empty())
-    {
-        return Ok(());
-    }
-    let time = arguments.search.time.map(|time| time / others.len() as u32);
-    let plan = &Plan {
-        time: time.or(plan.cases.is_none().then_some(Plan::DEFAULT_TIME)),
-        only: plan
-            .only
-            .or(supply.families.is_empty().then_some(CaseKind::Drawn)),
-        ..plan.clone()
-    };
-    for source in submissions
-        .iter()
-        .map(|it| &it.source)
-        .filter(|it| others.contains(&it.name))
-    {
-        progress::begin(&source.name, plan, monitor);
-        let Ok(solution) = &build_solution(task, source, None, true, monitor) else {
-            continue;
-        };
-        let setting = Setting {
-            inputs: task.inputs(),
-            judge: task.judge(),
-            solution,
-            shortcuts: task.shortcuts(),
-            observer: &|_| Ok(()),
-        };
-        let outcome = match warm_search::check(setting, plan, monitor) {
-            // The stored tests have had their say; it is only that no more can be made.
-            Err(Error::Problem(error)) => {
-                let note = format!(
-                    "The accepted submissions could not be compared on new inputs: {error}"
-                );
-                return reporter.say(&format!("  {}", paint(NOTICE, printable(&note))));
-            }
-            checked => checked?.outcome,
-        };
-        let again = Again::check(task.about().problem.as_ref(), &source.path)
-            .supplying(&arguments.supplying);
-        let mut entry = Entry::new(task.about(), source.name.clone(), plan);
-        if outcome.found.is_some() || outcome.interrupted {
-            entry.notes = vec![format!(
-                "The answer is that of {first}. Both are accepted, so the tests lack such an input, or the validator should refuse it."
-            )];
-            entry.inconclusive = (outcome.found.as_ref().filter(|_| !outcome.interrupted))
-                .and_then(|found| task.doubt_of_rules(&found.input, &found.failure));
-            entry.record(task, &outcome, again)?;
-            reporter.add(entry)?;
-        } else {
-            let line = format!(
-                "{} agrees with {first} on {}.",
-                source.name,
-                counted(outcome.cases, "new case")
-            );
-            reporter.say(&format!("  {}", printable(&line)))?;
-        }
-    }
-    Ok(())
 }

@@ -9,6 +9,7 @@ use crate::validator_backwards::{Backwards, SMALL_BUDGET, Validate};
 use banrye_engine::Error;
 use banrye_engine::input::Text;
 use banrye_engine::input::drawn::{Counts, Draw, Drawn, Request};
+use banrye_engine::input::quantity::{Extent, Quantity};
 
 /// A validator is run backwards this often, to see whether that can be relied on.
 const TRIAL_DRAWS: u64 = 6;
@@ -90,6 +91,14 @@ impl FromValidator {
         })
     }
 
+    /// The validator's own calls know the names and the bounds best.
+    fn measurer(&self) -> &dyn Draw {
+        match &self.backwards {
+            Some(tried) if !tried.needs_confirming => &tried.backwards,
+            _ => &self.from_examples,
+        }
+    }
+
     /// If no valid input is known or can be drawn, a text on which the validator will say why.
     pub fn refused_text(&self) -> Result<Option<Vec<u8>>, Error> {
         let tried = self.backwards.as_ref().filter(|_| !self.has_examples);
@@ -144,7 +153,10 @@ impl TriedBackwards {
 
     fn draw(&self, request: &Request, is_valid: &IsValid) -> Result<Option<Drawn>, Error> {
         match self.backwards.draw(request)? {
-            Some(drawn) if self.needs_confirming && !is_valid(&drawn.text)? => Ok(None),
+            Some(drawn) if self.needs_confirming => Ok(is_valid(&drawn.text)?.then_some(Drawn {
+                extents: None,
+                ..drawn
+            })),
             drawn => Ok(drawn),
         }
     }
@@ -173,6 +185,7 @@ impl Draw for FromValidator {
             && (self.is_valid)(&text)?
         {
             (drawn.text, drawn.description) = (text, "with the words of known inputs".into());
+            drawn.extents = None;
         }
         match drawn {
             Some(drawn) if !self.allows_margins && line_end_spaces::has_any(&drawn.text) => {
@@ -183,5 +196,13 @@ impl Draw for FromValidator {
             }
             drawn => Ok(drawn),
         }
+    }
+
+    fn quantities(&self) -> Result<Vec<Quantity>, Error> {
+        self.measurer().quantities()
+    }
+
+    fn measure(&self, text: &[u8]) -> Result<Vec<Extent>, Error> {
+        self.measurer().measure(text)
     }
 }

@@ -127,6 +127,7 @@ inline double read_real(const Call& call, const Decimals& range) {
     if (std::strspn(token.c_str(), "0123456789.eE+-") != token.size() || *end ||
         (range.most_places >= 0 && !is_strict_decimal(token, range.least_places, range.most_places)))
         refuse(MALFORMED, "\"%.64s\" is not a decimal of the right form", token.c_str());
+    note_decimal(site, value, range.low, range.high);
     if (value < range.low || value > range.high) violate(site, call.name, token, "is out of range");
     return value;
 }

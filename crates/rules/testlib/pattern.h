@@ -15,6 +15,8 @@ struct Node {
     // What to draw from. A space, if there is one, comes last.
     char letters[96];
     int letter_count, has_space, is_wide, least, most, number, choices;
+    // The lengths of the strings that it matches, with whatever follows it.
+    Word shortest, longest;
     Node *first, *sibling;
 };
 
@@ -90,6 +92,17 @@ class PatternParser {
         if (node->has_space) node->letters[node->letter_count++] = ' ';
     }
 
+    static Node* with_lengths(Node* node) {
+        for (const Node* child = node->first; child; child = child->sibling) {
+            if (child == node->first || child->shortest < node->shortest)
+                node->shortest = child->shortest;
+            if (child->longest > node->longest) node->longest = child->longest;
+        }
+        node->shortest += node->least;
+        node->longest += node->most;
+        return node;
+    }
+
     Node* parse(int start, int end) {
         if (start == end) illegal();
         Node* node = new Node();
@@ -118,11 +131,11 @@ class PatternParser {
             read_set(node, from, end);
             read_repeats(node, from, end);
             list_letters(node);
-            if (from == end) return node;
+            if (from == end) return with_lengths(node);
         }
         *place = parse(from, end);
         node->choices++;
-        return node;
+        return with_lengths(node);
     }
 
   public:

@@ -268,12 +268,14 @@ inline Word read_integer(const Call& call, Word low, Word high) {
     if (site && BANRYE_WRITES) {
         if (low > high) survive_failure(site->key);
         Word value = pick(site, low, low > high ? low : high);
+        note_read(site, INTEGERS, value, low, high);
         begin_token();
         write_number(value < 0 ? 0 - Unsigned(value) : Unsigned(value), value < 0);
         return value;
     }
     std::string token = take_token();
     Word value = integer_of(token);
+    note_read(site, INTEGERS, value, low, high);
     if (value < low || value > high) out_of_range(site, call, token, low, high);
     return value;
 }
@@ -286,12 +288,14 @@ inline Unsigned read_unsigned(const Call& call, Unsigned low, Unsigned high) {
         // The tape's words are signed, so the range moves down by half.
         const Unsigned half = 1ULL << 63;
         Unsigned value = Unsigned(pick(site, Word(low ^ half), Word(high ^ half))) ^ half;
+        note_decimal(site, double(value), double(low), double(high));
         begin_token();
         write_number(value, false);
         return value;
     }
     std::string token = take_token();
     Unsigned value = magnitude_of(token, false, ULLONG_MAX);
+    note_decimal(site, double(value), double(low), double(high));
     if (value < low || value > high) violate(site, call.name, token, "is out of range");
     return value;
 }
@@ -316,6 +320,8 @@ inline std::string read_text(const Call& call, const Node* node, Extent extent) 
     std::string taken = extent == TOKEN        ? take_token()
                         : extent == WHOLE_LINE ? take_line()
                                                : take_character();
+    note_read(site, INTEGERS, Word(taken.size()), node ? node->shortest : 0,
+              node ? node->longest : INT_MAX);
     if (is_observing && tape.observed.size < MOST_OBSERVED_BYTES) {
         tape.observed.word(site - tape.columns);
         tape.observed.string(taken.data(), Word(taken.size()));

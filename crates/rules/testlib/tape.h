@@ -1,5 +1,5 @@
 // Hands out the values that banrye put on a tape, and reports what the validator asked for.
-// docs/validators.md explains the idea; ../src/validator_backwards/{tape,report}.rs are the other end.
+// docs/validators.md explains the idea; ../src/validator_backwards/{tape,trace}.rs are the other end.
 //
 // Validators are built unoptimised, and every one compiles this anew, so it avoids templates.
 
@@ -17,12 +17,13 @@ using Word = long long;
 using Unsigned = unsigned long long;
 
 // No text begins with a NUL. The digit is the format's version.
-static const char MAGIC[] = "\0banrye1";
+static const char MAGIC[] = "\0banrye2";
 enum : Word { WORD_BYTES = 8, MOST_COLUMNS = 500, MOST_CHECKS = 32, RECENT = 16, NEAR = 12 };
 // An invalid text is printed too if it is this short, for a message.
 enum : Word { SHORT_TEXT = 4096 };
 enum Role { NUMBER, TEXT, LENGTH, LETTER, BRANCH, ROUNDS, END };
 enum Outcome { FINISHED, STOPPED, OVERFLOWED };
+enum ReadKind { UNREAD, INTEGERS, DECIMALS };
 enum Scope { WHOLE = -1, LINE = -2, CASE = -3 };
 
 struct Bytes {
@@ -67,12 +68,17 @@ struct Block {
 struct Stretch {
     Word calls, lines, low, high;
 };
+// The hull of what a call has read, and that of its bounds. A text counts by its length.
+struct Reads {
+    Word kind, low, high, least, most;
+};
 
 // A reading call of the validator, or one choice within that call's pattern.
 struct Column {
     Word key, site, role, is_free, calls, calls_to_failure, last, smallest, largest, stamp;
     Bytes name, stretches;
     Stretch stretch;
+    Reads reads;
     Word line, scope_seen;
 
     const Word* scope;
@@ -263,6 +269,27 @@ inline Word pick(Column* column, Word low, Word high) {
     return column->last = value;
 }
 
+inline void note_read(Column* site, ReadKind kind, Word value, Word least, Word most) {
+    if (!site) return;
+    Reads* reads = &site->reads;
+    if (!reads->kind) *reads = Reads{kind, value, value, least, most};
+    if (value < reads->low) reads->low = value;
+    if (value > reads->high) reads->high = value;
+    if (least < reads->least) reads->least = least;
+    if (most > reads->most) reads->most = most;
+}
+
+// A double's bits, in the order of its values.
+inline Word ordered_bits(double value) {
+    Word bits;
+    std::memcpy(&bits, &value, sizeof bits);
+    return bits < 0 ? bits ^ LLONG_MAX : bits;
+}
+
+inline void note_decimal(Column* site, double value, double least, double most) {
+    note_read(site, DECIMALS, ordered_bits(value), ordered_bits(least), ordered_bits(most));
+}
+
 // Notes which columns were read last, the latest first.
 inline void note_near(Check* check) {
     Word before = LLONG_MAX;
@@ -311,6 +338,7 @@ inline void report_column(Bytes& out, Column* column) {
     const Word facts[] = {column->key,   column->site,             column->role,     column->is_free,
                           column->calls, column->calls_to_failure, column->smallest, column->largest};
     out.add(facts, sizeof facts);
+    out.add(&column->reads, sizeof(Reads));
     out.string(column->name.data, column->name.size);
     if (column->stretch.calls) column->stretches.add(&column->stretch, sizeof(Stretch));
     out.word(column->stretches.size / Word(sizeof(Stretch)));

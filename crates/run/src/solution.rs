@@ -34,6 +34,7 @@ pub struct Solution {
     margin: u32,
     /// Once a run has ended within the margin, all get it, or each would be a time-out at first.
     has_used_margin: AtomicBool,
+    has_printed: AtomicBool,
     /// The largest limits that a reference's own needs have earned it, if any did.
     stretched: Mutex<Option<(Duration, u64)>>,
 }
@@ -46,6 +47,7 @@ impl Solution {
             rules,
             margin: 1,
             has_used_margin: AtomicBool::new(false),
+            has_printed: AtomicBool::new(false),
             stretched: Mutex::default(),
         }
     }
@@ -88,6 +90,11 @@ impl Solution {
             _ => Vec::new(),
         };
         interactor.talk_to(&self.host.runner, [&input.text, &answer], limits)
+    }
+
+    /// Whether any run has printed more than white space.
+    pub fn has_printed(&self) -> bool {
+        self.has_printed.load(Relaxed)
     }
 
     /// What a report must say if a limit was stretched.
@@ -159,6 +166,9 @@ impl Subject<Case, Vec<u8>> for Solution {
         } = self.run_within(input, &allowed, mode)?;
         if run.succeeded() && run.cpu > limits.time {
             self.has_used_margin.store(true, Relaxed);
+        }
+        if !self.has_printed() && !run.stdout.trim_ascii().is_empty() {
+            self.has_printed.store(true, Relaxed);
         }
         let program = self.host.program();
         if let Some(environment_error) = diagnose::foreign_path(program, &run) {

@@ -166,7 +166,7 @@ fn shortfall(
     // A folder's own generator is taken to reach as far as its problem does.
     let has_own_large = about.form != Form::Loose && entry.tally.generated() > 0;
     let draws = entry.tally.drawn > 0 && plan.only.is_none_or(|only| only == CaseKind::Drawn);
-    (draws && !evidence.has_reached_bounds && !has_own_large).then(|| {
+    (draws && !evidence.has_passed_largest && !has_own_large).then(|| {
         let remedy =
             if (plan.time.is_some() && !outcome.has_run_all) || outcome.stopped_helper.is_some() {
                 &more_time
@@ -181,7 +181,7 @@ fn shortfall(
 fn has_checked_all(entry: &Entry, outcome: &Outcome<Case>) -> bool {
     let (tally, evidence) = (&entry.tally, &entry.evidence);
     let has_run_all = outcome.has_run_all || entry.cases >= 6 * evidence.distinct().max(HARDLY_ANY);
-    let stands_for_problem = match tally.drawn + tally.smallest > 0 || evidence.has_reached_bounds {
+    let stands_for_problem = match tally.drawn + tally.smallest > 0 || evidence.has_passed_largest {
         false => evidence.distinct() >= HARDLY_ANY,
         true => entry.about.has_constraints || evidence.largest <= LONGEST_OF_FEW,
     };

@@ -84,6 +84,8 @@ pub struct Description {
     pub timing: Option<Timing>,
     /// Whether the references are meant to meet the limits, as a brute force is not.
     pub references_are_fast: bool,
+    /// Whether they are an archive's, which the user neither wrote nor chose.
+    pub references_are_strangers: bool,
     pub output_only: bool,
     pub special_judge: bool,
     pub references: Vec<SourceFile>,
@@ -128,6 +130,7 @@ impl Description {
             title: None,
             limits: ProblemLimits::DEFAULT,
             references_are_fast: false,
+            references_are_strangers: false,
             output_only: false,
             special_judge: false,
             references: Vec::new(),

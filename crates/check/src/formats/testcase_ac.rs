@@ -44,15 +44,13 @@ struct Metadata {
     codes: Option<BTreeMap<String, String>>,
 }
 
-/// An archive has `testcase/TYPE/ID`, and gives slower languages more only if the type is `boj`.
-fn is_of_another_judge(folder: &Path) -> bool {
-    folder.ancestors().skip(1).any(|kind| {
+/// The folder `testcase/TYPE` of an archive, if the problem lies below one.
+fn archived_type(folder: &Path) -> Option<&Path> {
+    folder.ancestors().skip(1).find(|kind| {
         let is_archived = kind.ends_with("koi")
             || kind.join("type_metadata.yaml").exists()
             || kind.with_file_name("boj").exists();
-        kind.parent().is_some_and(|it| it.ends_with("testcase"))
-            && !kind.ends_with("boj")
-            && is_archived
+        kind.parent().is_some_and(|it| it.ends_with("testcase")) && is_archived
     })
 }
 
@@ -72,12 +70,15 @@ pub(super) fn read(folder: &Path, name: String) -> Result<Description, Error> {
         references_are_fast: metadata.time_limit_ms.is_some(),
         ..Description::new(Format::Archive, POLICY, name, folder)
     };
+    let archived_type = archived_type(&parts.home);
+    parts.references_are_strangers = archived_type.is_some();
     // Some folders give a limit of 0 for one that is unknown.
     let given = |limit: Option<u32>| limit.filter(|&limit| limit > 0).map(u64::from);
     parts.limits = ProblemLimits {
         time: given(metadata.time_limit_ms).map_or(parts.limits.time, Duration::from_millis),
         memory_mb: given(metadata.memory_limit_mb).unwrap_or(parts.limits.memory_mb),
-        has_allowances: !is_of_another_judge(&parts.home),
+        // An archive gives slower languages more only on BOJ's problems.
+        has_allowances: archived_type.is_none_or(|it| it.ends_with("boj")),
         ..parts.limits
     };
     parts.constraints =

@@ -13,7 +13,7 @@ use banrye_engine::judge::{Judge, RunMode};
 use banrye_engine::search::plan::Plan;
 use banrye_engine::search::run::{Outcome, search};
 use banrye_engine::search::tally::Tally;
-use banrye_engine::search::{Test, Trial};
+use banrye_engine::search::{Observation, Test, Trial};
 use banrye_engine::{Error, NoVerdict};
 
 const SEEDS_REPEATED: u64 = 5;
@@ -40,7 +40,7 @@ impl Test<Case> for Agreement<'_> {
             })
         });
         match agreed {
-            Ok(()) => Ok(Trial::Passed(Cost::default())),
+            Ok(()) => Ok(Trial::Passed(Observation::checked(Cost::default()))),
             Err(stop) if input.origin.is_authored() => Err(stop.into_error()),
             Err(stop) => Trial::stopped(stop),
         }

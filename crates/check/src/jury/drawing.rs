@@ -8,6 +8,7 @@ use super::validator::Validator;
 use crate::formats::description::Policy;
 use banrye_engine::input::Text;
 use banrye_engine::input::drawn::{Draw, Drawn, Request};
+use banrye_engine::input::quantity::{Extent, Quantity};
 use banrye_engine::judge::RunMode;
 use banrye_engine::sync::locked;
 use banrye_engine::{Error, NoVerdict};
@@ -65,6 +66,14 @@ impl Draw for FromConstraints {
         }
         Ok(None)
     }
+
+    fn quantities(&self) -> Result<Vec<Quantity>, Error> {
+        (self.0.validity.constraints()).map_or(Ok(Vec::new()), Draw::quantities)
+    }
+
+    fn measure(&self, text: &[u8]) -> Result<Vec<Extent>, Error> {
+        (self.0.validity.constraints()).map_or(Ok(Vec::new()), |it| it.measure(text))
+    }
 }
 
 struct LazyFromValidator {
@@ -87,6 +96,17 @@ impl Draw for LazyFromValidator {
             }
             drawn => Ok(drawn),
         }
+    }
+
+    fn quantities(&self) -> Result<Vec<Quantity>, Error> {
+        self.learnt.get().map_or(Ok(Vec::new()), Draw::quantities)
+    }
+
+    /// Studying a validator takes long, so a search that draws nothing is not made to.
+    fn measure(&self, text: &[u8]) -> Result<Vec<Extent>, Error> {
+        self.learnt
+            .get()
+            .map_or(Ok(Vec::new()), |it| it.measure(text))
     }
 }
 

@@ -13,6 +13,7 @@ use crate::jury::error::FileError;
 use banrye_engine::input::case::{Case, Origin};
 use banrye_engine::input::drawn::{Counts, InputsOnRequest, Request};
 use banrye_engine::input::edit::{Passes, converted};
+use banrye_engine::input::quantity::{Extent, Quantity};
 use banrye_engine::input::text;
 use banrye_engine::input::{CaseClass, Inputs, Look, Shrinkable, Slot, Supplied, Supply, Text};
 use banrye_engine::judge::RunMode;
@@ -170,6 +171,24 @@ impl Inputs<Case> for JuryInputs {
         Some(&input.text)
     }
 
+    fn quantities(&self) -> Result<Vec<Quantity>, Error> {
+        (self.drawing.as_ref()).map_or(Ok(Vec::new()), |it| it.draw.quantities())
+    }
+
+    fn measure(&self, input: &Case) -> Result<Vec<Extent>, Error> {
+        match (&input.origin, &self.drawing) {
+            (
+                Origin::Drawn {
+                    extents: Some(known),
+                    ..
+                },
+                _,
+            ) => Ok(known.to_vec()),
+            (_, Some(drawing)) => drawing.draw.measure(&input.text),
+            (_, None) => Ok(Vec::new()),
+        }
+    }
+
     fn vouch(&self, input: &Case) -> Result<(), Error> {
         let Authored {
             validity,
@@ -214,6 +233,7 @@ impl InputsOnRequest<Case> for JuryInputs {
                 && request.counts == Counts::Largest
                 && !drawn.fell_short,
             size_is_open: drawn.size_is_open,
+            extents: drawn.extents.map(Into::into),
         };
         Ok((Case::new(drawn.text, origin), drawn.capped))
     }
@@ -262,6 +282,7 @@ impl Shrinkable<Case> for JuryInputs {
             request: None,
             is_at_bounds: false,
             size_is_open: false,
+            extents: None,
         };
         Some(Case::new(constraints.nth_smallest(rank)?, origin))
     }

@@ -53,6 +53,7 @@ impl GivenParts {
     ) -> Result<(), Error> {
         if let Some(reference) = self.reference.clone() {
             (parts.references, parts.references_are_fast) = (vec![reference], false);
+            parts.references_are_strangers = false;
         }
         let is_file = |text: &&String| Path::new(text).is_file();
         if let Some(file) = self.input.as_ref().filter(is_file) {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::given_parts::GivenParts;
 use super::{Listing, LocatedProblem};
 use crate::formats;
+use crate::formats::description::Format;
 use crate::usage_error::UsageError;
 use banrye_engine::Error;
 
@@ -84,6 +85,7 @@ impl Catalogue {
             });
         };
         let mut parts = formats::read_folder(folder, typed)?;
+        parts.references_are_strangers |= archived.is_some() && parts.format == Format::Archive;
         given.apply_to(&mut parts, self.testlib.as_deref())?;
         Ok(LocatedProblem::Files(Box::new(parts)))
     }

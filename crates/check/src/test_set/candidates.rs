@@ -13,7 +13,7 @@ use banrye_engine::judge::RunMode;
 use banrye_engine::judge::compare::tokens;
 use banrye_engine::judge::verdict::Cost;
 use banrye_engine::search::tally::Tally;
-use banrye_engine::search::{Test, Trial};
+use banrye_engine::search::{Observation, Test, Trial};
 use banrye_engine::sync::locked;
 
 /// The first line's first numbers are usually counts and parameters, each with bounds of its own.
@@ -191,11 +191,11 @@ impl Test<Case> for Collector<'_> {
                 time,
             );
         }
-        Ok(Trial::Passed(Cost {
+        Ok(Trial::Passed(Observation::checked(Cost {
             time,
             time_limit,
             ..Cost::default()
-        }))
+        })))
     }
 }
 

@@ -11,6 +11,7 @@ use banrye_engine::input::given_cases::Replay;
 use banrye_engine::input::{Inputs, Shrinkable, Slot, Supplied, Supply, case_seed};
 use banrye_engine::judge::RunMode;
 use banrye_engine::judge::verdict::Cost;
+use banrye_engine::search::Observation;
 use banrye_engine::search::climb::climb;
 use banrye_engine::search::plan::Plan;
 use banrye_engine::search::tally::Tally;
@@ -138,7 +139,7 @@ impl Target for Climber<'_> {
     fn trial(&self, recipe: &Recipe, _: &mut Tally) -> Result<Trial, Error> {
         let generator = &self.generator;
         if !generator.make_admitted(recipe) {
-            return Ok(Trial::Skipped(SearchError::NothingDrawn.into()));
+            return Ok(Trial::skipped(SearchError::NothingDrawn));
         }
         let record = locked(&self.best)
             .as_ref()
@@ -181,10 +182,10 @@ impl Target for Climber<'_> {
         if is_best {
             *locked(&self.best) = Some((score, recipe.clone()));
         }
-        Ok(Trial::Passed(Cost {
+        Ok(Trial::Passed(Observation::checked(Cost {
             time,
             ..Cost::default()
-        }))
+        })))
     }
 
     fn describe(&self, recipe: &Recipe) -> Option<(String, Recipe)> {

@@ -10,6 +10,7 @@ use banrye_engine::input::given_cases::Replay;
 use banrye_engine::input::{Inputs, Look, Shrinkable, Slot, Supplied, Supply, case_seed};
 use banrye_engine::judge::RunMode;
 use banrye_engine::judge::verdict::Cost;
+use banrye_engine::search::Observation;
 use banrye_engine::search::plan::Plan;
 use banrye_engine::search::tally::Tally;
 use banrye_engine::search::{Test, Trial};
@@ -127,7 +128,7 @@ impl<'a> DiffTarget<'a> {
             }
             Err(failure) => return Trial::Failed(failure),
         }
-        Trial::Passed(Cost::default())
+        Trial::Passed(Observation::checked(Cost::default()))
     }
 
     fn has_run_enough(&self) -> bool {
@@ -213,7 +214,7 @@ impl Target for DiffTarget<'_> {
         inputs_tried::forget_labels();
         if !generator.make_admitted(recipe) {
             self.coverage.borrow_mut().rejected += 1;
-            return Ok(Trial::Skipped(SearchError::NothingDrawn.into()));
+            return Ok(Trial::skipped(SearchError::NothingDrawn));
         }
         let judge = AnswerCheck {
             generator,
@@ -226,9 +227,9 @@ impl Target for DiffTarget<'_> {
         if !generator.settings.filters.is_empty() {
             judge.renew_input();
         }
-        Ok(judge
-            .judge()
-            .map_or_else(Trial::Failed, |_| Trial::Passed(Cost::default())))
+        Ok(judge.judge().map_or_else(Trial::Failed, |_| {
+            Trial::Passed(Observation::checked(Cost::default()))
+        }))
     }
 
     fn describe(&self, recipe: &Recipe) -> Option<(String, Recipe)> {

@@ -7,6 +7,7 @@ use std::time::Duration;
 use banrye_engine::input::given_cases::Replay;
 use banrye_engine::judge::RunMode;
 use banrye_engine::judge::verdict::{Cost, Failure, Verdict};
+use banrye_engine::search::Observation;
 use banrye_engine::search::monitor::Monitor;
 use banrye_engine::search::plan::Plan;
 use banrye_engine::search::shrink::{Counterexample, Shrinker};
@@ -310,8 +311,8 @@ impl Test<Recipe> for Apart<'_> {
         let seen = self.workers.symptom_of(recipe, Some((self.symptom, limit)));
         Ok(match seen.map_err(Error::cannot_run)? {
             Some((seen, _)) if seen.is_like(self.symptom) => Trial::Failed(seen.failure().into()),
-            Some(_) => Trial::Skipped(SearchError::NothingDrawn.into()),
-            None => Trial::Passed(Cost::default()),
+            Some(_) => Trial::skipped(SearchError::NothingDrawn),
+            None => Trial::Passed(Observation::checked(Cost::default())),
         })
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::Text;
 use super::drawn::Request;
+use super::quantity::Extent;
 
 /// Two cases with the same text are the same case.
 #[derive(Clone, Debug)]
@@ -14,7 +15,7 @@ pub struct Case {
     pub origin: Origin,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Origin {
     /// With the file that holds its answer, if there is one.
     Stored {
@@ -37,6 +38,8 @@ pub enum Origin {
         is_at_bounds: bool,
         /// See [`Drawn::size_is_open`](super::drawn::Drawn::size_is_open).
         size_is_open: bool,
+        /// See [`Drawn::extents`](super::drawn::Drawn::extents).
+        extents: Option<Arc<[Extent]>>,
     },
     /// The same, by an edit of another case. `of_drawn` tells whether the first of them was drawn.
     Edited {

@@ -1,6 +1,10 @@
 //! Inputs that banrye draws itself, from a problem's rules.
 
+use super::quantity::{Extent, Quantity};
 use crate::{Error, NoVerdict};
+
+/// No judge's file holds more values than this.
+pub const LARGEST_FILE: u64 = 10_000_000;
 
 /// Everything that a drawn input depends on.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -9,7 +13,7 @@ pub struct Request {
     pub seed: u64,
     /// About how many values or characters to print at most. Counts are capped to fit, but never
     /// below their least, and many tiny test cases may pass a small budget. `u64::MAX` allows the
-    /// problem's own limits.
+    /// problem's own limits, as far as a search can afford them often; [`LARGEST_FILE`] goes further.
     pub budget: u64,
     pub counts: Counts,
     /// Each chooses one column and gives it another shape. Later ones win.
@@ -32,7 +36,7 @@ pub enum Counts {
 }
 
 /// A valid input.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Drawn {
     pub text: Vec<u8>,
     /// Its counts and shapes in a few words, such as "n = 200000, a all equal".
@@ -45,12 +49,20 @@ pub struct Drawn {
     /// Whether its size rests on a limit that the statement probably lacks: a count that the rules
     /// leave unlimited, or counts whose product no judge's file could hold.
     pub size_is_open: bool,
+    /// What [`Draw::measure`] would give, if drawing has shown that already.
+    pub extents: Option<Vec<Extent>>,
 }
 
 /// Constraints, or a validator run backwards.
 pub trait Draw: Sync {
     /// `None` if this request led to no valid input, which another may.
     fn draw(&self, request: &Request) -> Result<Option<Drawn>, Error>;
+
+    /// What the rules bound.
+    fn quantities(&self) -> Result<Vec<Quantity>, Error>;
+
+    /// How far each of those goes in a text. Empty if the rules cannot read it.
+    fn measure(&self, text: &[u8]) -> Result<Vec<Extent>, Error>;
 }
 
 /// Inputs that can be drawn to order, which a climb to the costliest needs.

@@ -2,7 +2,9 @@
 
 use std::cmp::Ordering;
 
+use super::drawn::InputsOnRequest;
 use super::edit::Passes;
+use super::quantity::{Extent, Quantity};
 use super::{Inputs, Shrinkable, Slot, Supplied, Supply};
 use crate::{Error, NoVerdict};
 
@@ -28,6 +30,18 @@ impl<I: Clone + Sync> Inputs<I> for Replay<'_, I> {
 
     fn text<'a>(&self, input: &'a I) -> Option<&'a [u8]> {
         self.rules.text(input)
+    }
+
+    fn terrain(&self) -> Option<&dyn InputsOnRequest<I>> {
+        self.rules.terrain()
+    }
+
+    fn quantities(&self) -> Result<Vec<Quantity>, Error> {
+        self.rules.quantities()
+    }
+
+    fn measure(&self, input: &I) -> Result<Vec<Extent>, Error> {
+        self.rules.measure(input)
     }
 
     fn may_shrink(&self, found: &I) -> bool {

@@ -4,6 +4,7 @@ pub mod case;
 pub mod drawn;
 pub mod edit;
 pub mod given_cases;
+pub mod quantity;
 pub mod text;
 
 use std::cmp::Ordering;
@@ -11,6 +12,7 @@ use std::cmp::Ordering;
 use crate::{Error, NoVerdict};
 use drawn::InputsOnRequest;
 use edit::Passes;
+use quantity::{Extent, Quantity};
 
 /// An input that is only text.
 pub type Text = std::sync::Arc<[u8]>;
@@ -66,6 +68,16 @@ pub trait Inputs<I>: Shrinkable<I> {
     /// The input as a program gets it, where a report is to say what was tried.
     fn text<'a>(&self, _input: &'a I) -> Option<&'a [u8]> {
         None
+    }
+
+    /// What the rules bound, if they say.
+    fn quantities(&self) -> Result<Vec<Quantity>, Error> {
+        Ok(Vec::new())
+    }
+
+    /// How far each of those goes in a valid input. It may be empty until one has been drawn.
+    fn measure(&self, _input: &I) -> Result<Vec<Extent>, Error> {
+        Ok(Vec::new())
     }
 
     /// Makes sure of an input by the most careful means, before a verdict rests on it.

@@ -103,6 +103,11 @@ pub enum Ruling {
     Accepted,
     /// Accepted, where a stricter judge would mind its spaces.
     OtherLayout,
+    /// Accepted, where a judge without a tolerance would mind that its decimals agree to only so
+    /// many places.
+    Rounded {
+        places: u8,
+    },
     /// With the checker's reason, if there is a checker.
     Rejected(Option<String>),
 }

@@ -8,8 +8,8 @@ use std::time::Duration;
 use super::monitor::Monitor;
 use super::parallel::Workers;
 use super::shrink::Counterexample;
-use super::tally::Tally;
-use super::{Test, Trial};
+use super::tally::{Skipped, Tally};
+use super::{Observation, Test, Trial};
 use crate::input::case_seed;
 use crate::input::drawn::{Counts, InputsOnRequest, Request};
 use crate::judge::RunMode;
@@ -165,7 +165,7 @@ impl<I: Send + Sync> Climb<'_, I> {
             Err(NoVerdict::Error(error)) => return Err(error),
         };
         Ok(match self.test.run(&input, RunMode::Quick, tally)? {
-            Trial::Passed(cost) => {
+            Trial::Passed(Observation { cost, .. }) => {
                 let (text, _) = self.terrain.parts(&input);
                 tracing::debug!(?request, bytes = text.len(), ?cost.time, "climbed");
                 tally.add_cost(cost);
@@ -178,7 +178,15 @@ impl<I: Send + Sync> Climb<'_, I> {
                 Attempt::Passed(measured, text.len())
             }
             Trial::Failed(failure) => Attempt::Failed(Counterexample::new(input, *failure)),
-            Trial::Skipped(_) => Attempt::Nothing,
+            Trial::Skipped(skip) => {
+                tally.add_skipped(Skipped {
+                    count: 1,
+                    drawn: 1,
+                    example: skip.why,
+                    input: Some(self.terrain.parts(&input).0.into()),
+                });
+                Attempt::Nothing
+            }
         })
     }
 
@@ -243,10 +251,11 @@ fn costliest(mut all: Vec<Measured>) -> Vec<Measured> {
 mod tests {
     use super::*;
     use crate::judge::verdict::Failure;
+    use crate::search::clock::Clock;
 
     /// Costs more with one start, with uneven counts and with one kind of change, and fails only
     /// with all three at full size.
-    struct Hill;
+    struct Hill(Clock);
 
     impl InputsOnRequest<Request> for Hill {
         fn start(&self, _: u64, turn: u64) -> Request {
@@ -273,6 +282,7 @@ mod tests {
         }
 
         fn run(&self, input: &Request, _: RunMode, _: &mut Tally) -> Result<Trial, Error> {
+            self.0.advance(MEASURABLE);
             let steps = [
                 input.seed == 7,
                 matches!(input.counts, Counts::OneHalved(_)),
@@ -283,16 +293,27 @@ mod tests {
                 let failure = Failure::new(Verdict::TimeLimit, None, String::new());
                 return Ok(Trial::Failed(Box::new(failure)));
             }
-            Ok(Trial::Passed(Cost {
+            Ok(Trial::Passed(Observation::checked(Cost {
                 time: MEASURABLE * (1 + height),
                 ..Cost::default()
-            }))
+            })))
         }
     }
 
     #[test]
     fn the_costliest_request_is_kept_changed_and_scaled_up() {
-        let found = climb(&Hill, &Hill, 1, Duration::from_secs(1));
+        let hill = &Hill(Clock::manual());
+        let workers = Workers {
+            jobs: 1,
+            batch: 1,
+            monitor: &Monitor::default().timed_by(hill.0.clone()),
+        };
+        let climb = Climb {
+            terrain: hill,
+            test: hill,
+            workers,
+        };
+        let found = climb.run(1, Duration::from_secs(10), &mut Tally::default());
         assert_eq!(found.unwrap().unwrap().input.seed, 7);
     }
 }

@@ -1,7 +1,7 @@
 //! Puts a subject before a judge.
 
 use super::tally::Tally;
-use super::{Test, Trial};
+use super::{Observation, Skip, Test, Trial};
 use crate::judge::verdict::{Cost, Failure, Verdict};
 use crate::judge::{Decider, Judge, Leeway, Ruling, RunMode};
 use crate::{Error, NoVerdict};
@@ -77,43 +77,61 @@ pub fn examine<I, O>(
         tally.answer_kinds.add(kind, 1);
     }
     let answer = expected.answer.as_ref();
-    let (mut cost, mut is_checked) = (Cost::default(), answer.is_some());
+    let mut passed = Observation {
+        is_checked: answer.is_some(),
+        ..Observation::default()
+    };
     for (culprit, subject) in subjects.enumerate() {
         let seen = subject.run(input, expected.leeway, mode)?;
-        cost = seen.cost;
-        let (verdict, cause) = if let Some(verdict) = seen.accident {
-            (verdict, None)
+        passed.cost = seen.cost;
+        let failure = |verdict, cause| {
+            let show = |output| judge.show(output);
+            let actual = seen.output.as_ref().map(show).unwrap_or_default();
+            Failure {
+                cause,
+                culprit,
+                cost: seen.cost,
+                ..Failure::new(verdict, answer.map(show), actual)
+            }
+        };
+        let mut failure = if let Some(verdict) = seen.accident {
+            failure(verdict, None)
         } else {
             let ruling = match (answer, &seen.output) {
                 (Some(answer), Some(output)) => Some(judge.rule(input, answer, output, mode)?),
                 (None, Some(output)) => judge.rule_alone(input, output, mode)?,
                 (_, None) => None,
             };
-            is_checked |= ruling.is_some();
-            let Some(Ruling::Rejected(reason)) = ruling else {
-                tally.other_layouts += u64::from(ruling == Some(Ruling::OtherLayout));
-                continue;
-            };
-            (Verdict::WrongAnswer, reason)
+            passed.is_checked |= ruling.is_some();
+            match ruling {
+                Some(Ruling::Rejected(reason)) => failure(Verdict::WrongAnswer, reason),
+                Some(Ruling::Rounded { places }) => {
+                    passed.rounding = Some((failure(Verdict::WrongAnswer, None), places).into());
+                    continue;
+                }
+                _ => {
+                    tally.other_layouts += u64::from(ruling == Some(Ruling::OtherLayout));
+                    continue;
+                }
+            }
         };
-        if let Some(answer) = answer {
-            judge.vouch(input, answer, seen.output.as_ref(), mode)?;
-        }
-        let show = |output| judge.show(output);
-        let actual = seen.output.as_ref().map(show).unwrap_or_default();
-        let mut failure = Failure {
-            cause,
-            culprit,
-            cost,
-            ..Failure::new(verdict, answer.map(show), actual)
-        };
+        let vouched = answer.map_or(Ok(()), |it| {
+            judge.vouch(input, it, seen.output.as_ref(), mode)
+        });
         if let Some(account) = seen.account {
             account(&mut failure, seen.output, answer);
         }
-        return Ok(Trial::Failed(Box::new(failure)));
+        return match vouched {
+            Ok(()) => Ok(Trial::Failed(Box::new(failure))),
+            Err(NoVerdict::Skip(why)) => Ok(Trial::Skipped(Skip {
+                why,
+                dropped: Some(Box::new(failure)),
+            })),
+            Err(stop) => Err(stop),
+        };
     }
-    tally.unchecked += u64::from(!is_checked);
-    Ok(Trial::Passed(cost))
+    tally.unchecked += u64::from(!passed.is_checked);
+    Ok(Trial::Passed(passed))
 }
 
 impl<I, O> Test<I> for Judging<'_, I, O> {
@@ -129,7 +147,7 @@ impl<I, O> Test<I> for Judging<'_, I, O> {
 impl Trial {
     pub fn stopped(stop: NoVerdict) -> Result<Self, Error> {
         match stop {
-            NoVerdict::Skip(error) => Ok(Self::Skipped(error)),
+            NoVerdict::Skip(error) => Ok(Self::skipped(error)),
             NoVerdict::Error(error) => Err(error),
         }
     }

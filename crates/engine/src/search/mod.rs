@@ -1,6 +1,7 @@
 //! The search: it takes inputs, a judge and a subject, and knows none of them in particular.
 
 pub mod climb;
+pub mod clock;
 pub mod evidence;
 pub mod judging;
 pub mod monitor;
@@ -23,9 +24,46 @@ use tally::Tally;
 /// What came of one input.
 #[derive(Debug)]
 pub enum Trial {
-    Passed(Cost),
+    Passed(Observation),
     Failed(Box<Failure>),
-    Skipped(ProblemError),
+    Skipped(Skip),
+}
+
+/// What a passing run showed.
+#[derive(Clone, Debug, Default)]
+pub struct Observation {
+    pub cost: Cost,
+    /// Whether anything knew the answer. If not, only crashes and limits were judged.
+    pub is_checked: bool,
+    /// An output that is right only up to rounding, and the decimal places to which it is.
+    pub rounding: Option<Box<(Failure, u8)>>,
+}
+
+impl Observation {
+    pub fn checked(cost: Cost) -> Self {
+        Self {
+            cost,
+            is_checked: true,
+            rounding: None,
+        }
+    }
+}
+
+/// Why an input got no verdict.
+#[derive(Clone, Debug)]
+pub struct Skip {
+    pub why: ProblemError,
+    /// How the subject failed, if it did and the judge could not vouch for the answer.
+    pub dropped: Option<Box<Failure>>,
+}
+
+impl Trial {
+    pub fn skipped(why: impl Into<ProblemError>) -> Self {
+        Self::Skipped(Skip {
+            why: why.into(),
+            dropped: None,
+        })
+    }
 }
 
 /// Gives verdicts: an [`judging::Judging`], or something that wraps one.

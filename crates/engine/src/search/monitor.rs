@@ -2,8 +2,9 @@
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use super::clock::Clock;
 use crate::sync::locked;
 
 /// How much of the best input so far is kept to show.
@@ -47,7 +48,8 @@ struct State {
     progress: Progress,
     phase_began: Duration,
     counted: Duration,
-    last_read: Instant,
+    source: Clock,
+    last_read: Duration,
     deadline: Option<Duration>,
 }
 
@@ -62,7 +64,7 @@ impl Drop for Suspension<'_> {
 
 impl State {
     fn clock(&mut self) -> Duration {
-        let passed = std::mem::replace(&mut self.last_read, Instant::now());
+        let passed = std::mem::replace(&mut self.last_read, self.source.now());
         if self.progress.building.is_empty() {
             self.counted += self.last_read - passed;
         }
@@ -88,10 +90,19 @@ impl Monitor {
                 progress: Progress::default(),
                 phase_began: Duration::ZERO,
                 counted: Duration::ZERO,
-                last_read: Instant::now(),
+                source: Clock::real(),
+                last_read: Duration::ZERO,
                 deadline: None,
             }),
         }
+    }
+
+    /// Every budget of a search is kept by this clock.
+    pub fn timed_by(self, source: Clock) -> Self {
+        let mut state = locked(&self.state);
+        (state.last_read, state.source) = (source.now(), source);
+        drop(state);
+        self
     }
 
     #[inline]

@@ -242,19 +242,20 @@ impl<'a, I> Schedule<'a, I> {
         tally: &mut Tally,
     ) -> Result<Ran<I>, Error> {
         let (kind, number) = self.locate(index);
-        let skip = |example, tally: &mut Tally| {
+        let skip = |example, input: Option<&I>, tally: &mut Tally| {
             tracing::debug!(?kind, number, ?example, "skipped a case");
             let drawn = u64::from(matches!(kind, CaseKind::Drawn | CaseKind::Smallest));
             tally.add_skipped(Skipped {
                 count: 1,
                 drawn,
                 example,
+                input: input.and_then(|it| self.inputs.text(it)).map(Into::into),
             });
             Ok(Ran::NothingNew)
         };
         let Supplied { input, family } = match self.case_in((kind, number)) {
             Ok(supplied) => supplied,
-            Err(NoVerdict::Skip(error)) => return skip(error, tally),
+            Err(NoVerdict::Skip(error)) => return skip(error, None, tally),
             Err(NoVerdict::Error(error)) => return Err(error),
         };
         if kind == CaseKind::Drawn {
@@ -269,9 +270,9 @@ impl<'a, I> Schedule<'a, I> {
             return Ok(Ran::New);
         }
         match test.run(&input, RunMode::Quick, tally)? {
-            Trial::Passed(cost) => tally.add_cost(cost),
+            Trial::Passed(seen) => tally.add_cost(seen.cost),
             Trial::Failed(failure) => return Ok(Ran::Failed(input, failure)),
-            Trial::Skipped(error) => return skip(error, tally),
+            Trial::Skipped(it) => return skip(it.why, Some(&input), tally),
         }
         match kind {
             CaseKind::Stored => tally.stored += 1,

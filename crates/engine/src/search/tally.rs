@@ -1,6 +1,7 @@
 //! Counts of what a search covered.
 
 use crate::ProblemError;
+use crate::input::{Text, text};
 use crate::judge::verdict::Cost;
 
 /// Counts by label, in a list because there are few labels.
@@ -46,7 +47,9 @@ pub struct Skipped {
     pub count: u64,
     /// How many of them banrye drew itself, which is no fault of the problem.
     pub drawn: u64,
+    /// The error on the smallest of them, and that input if there was one.
     pub example: ProblemError,
+    pub input: Option<Text>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -114,6 +117,10 @@ impl Tally {
             Some(known) => {
                 known.count += more.count;
                 known.drawn += more.drawn;
+                let inputs = more.input.as_ref().zip(known.input.as_ref());
+                if inputs.is_some_and(|(new, old)| text::compare(new, old).is_lt()) {
+                    (known.example, known.input) = (more.example, more.input);
+                }
             }
             None => self.skipped.push(more),
         }

@@ -16,6 +16,7 @@ mod interval;
 pub mod invariants;
 mod lower;
 mod lower_items;
+mod measure;
 mod names;
 mod outline;
 mod print;
@@ -38,6 +39,7 @@ use banrye_engine::Error;
 use banrye_engine::input::Text;
 use banrye_engine::input::drawn::{Counts, Draw, Drawn, Request};
 use banrye_engine::input::edit::Passes;
+use banrye_engine::input::quantity::{Extent, Quantity};
 use forecast::Forecast;
 use outline::Outline;
 use program::{CompiledRules, Site, Sited, Step};
@@ -194,6 +196,14 @@ impl Draw for Constraints {
             (drawn.inspect_err(|refusal| tracing::debug!(?request, ?refusal, "drew no input")))
                 .ok(),
         )
+    }
+
+    fn quantities(&self) -> Result<Vec<Quantity>, Error> {
+        Ok(self.named_quantities())
+    }
+
+    fn measure(&self, text: &[u8]) -> Result<Vec<Extent>, Error> {
+        Ok(read::measure(&self.program, text).map_or(Vec::new(), |it| self.extents(it)))
     }
 }
 

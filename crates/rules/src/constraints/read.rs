@@ -1,7 +1,8 @@
-//! Takes a walk's choices from a text, and records them for the shrinker.
+//! Takes a walk's choices from a text, and records them for the shrinker or measures them.
 
-use super::expr::{Int, MOST_DIGITS, power_of_ten};
+use super::expr::{Expr, Int, MOST_DIGITS, power_of_ten};
 use super::interval::Span;
+use super::measure::Measures;
 use super::program::{CompiledRules, Either, FieldId, Kind, Number, OpenEnd, Site, Step, Word};
 use super::state::State;
 use super::walk::{Chooser, Mark, Refusal, walk};
@@ -28,28 +29,19 @@ pub(super) struct Reading {
 
 /// Line breaks must be in their places. Other spacing, and blank lines, do not matter.
 pub(super) fn read(program: &CompiledRules, text: &[u8], end: Site) -> Result<Reading, Refusal> {
-    let mut reader = Reader {
-        text,
-        at: 0,
-        last_seen: 0,
-        word: Vec::new(),
-        entries: Vec::new(),
-        open: Vec::new(),
-    };
-    let mut fuel = FUEL_PER_BYTE * (text.len() as u64 + 100);
-    let printed = walk(program, &mut reader, &mut fuel)?;
-    reader.skip(|_| true);
-    if reader.at < text.len() {
-        return Err(Refusal {
-            site: end,
-            breach: Breach::Surplus,
-            mark: (reader.at + 1, 0),
-        });
-    }
+    let mut reader = Reader::new(text, None);
+    let printed = reader.whole(program, end)?;
     Ok(Reading {
         entries: reader.entries,
         text: printed,
     })
+}
+
+/// It keeps no entries, which would take many times the memory of the text.
+pub(super) fn measure(program: &CompiledRules, text: &[u8]) -> Option<Measures> {
+    let mut reader = Reader::new(text, Some(Measures::new(program.fields.len())));
+    reader.whole(program, Site::at(0)).ok()?;
+    reader.measures
 }
 
 /// A mark is the number of bytes read, so the last of them tells the line at fault.
@@ -62,9 +54,45 @@ struct Reader<'a> {
     entries: Vec<Entry>,
     /// The entries of the loops under way, each with whether its count is unprinted.
     open: Vec<(usize, bool)>,
+    /// Filled in place of the entries.
+    measures: Option<Measures>,
+    /// While measuring, the unprinted counts of the loops under way, with their ranges.
+    unprinted: Vec<(FieldId, Span)>,
 }
 
 impl<'a> Reader<'a> {
+    fn new(text: &'a [u8], measures: Option<Measures>) -> Self {
+        Self {
+            text,
+            at: 0,
+            last_seen: 0,
+            word: Vec::new(),
+            entries: Vec::new(),
+            open: Vec::new(),
+            measures,
+            unprinted: Vec::new(),
+        }
+    }
+
+    fn whole(&mut self, program: &CompiledRules, end: Site) -> Result<Vec<u8>, Refusal> {
+        let mut fuel = FUEL_PER_BYTE * (self.text.len() as u64 + 100);
+        let printed = walk(program, self, &mut fuel)?;
+        self.skip(|_| true);
+        if self.at < self.text.len() {
+            return Err(Refusal {
+                site: end,
+                breach: Breach::Surplus,
+                mark: (self.at + 1, 0),
+            });
+        }
+        Ok(printed)
+    }
+
+    fn keep(&mut self, entry: Entry) {
+        self.entries
+            .extend(self.measures.is_none().then_some(entry));
+    }
+
     fn skip(&mut self, also: impl Fn(u8) -> bool) {
         let is_skipped = |&&byte: &&u8| byte.is_ascii_whitespace() && also(byte);
         self.at += self.text[self.at..].iter().take_while(is_skipped).count();
@@ -164,8 +192,13 @@ impl Chooser for Reader<'_> {
             // Put right when the rounds have ended.
             Kind::Rounds => range.high.clone(),
         };
-        self.entries
-            .push(Entry::Number(number.field, value.clone()));
+        match &mut self.measures {
+            None => self.keep(Entry::Number(number.field, value.clone())),
+            Some(_) if number.kind == Kind::Rounds => {
+                self.unprinted.push((number.field, range.clone()))
+            }
+            Some(measures) => measures.add(number.field, &value, range),
+        }
         Ok(value)
     }
 
@@ -180,19 +213,23 @@ impl Chooser for Reader<'_> {
         let left = self.word.len().checked_sub(len).ok_or(Breach::Misspelt)?;
         let piece: Box<[u8]> = self.word.drain(left..).rev().collect();
         letters.extend_from_slice(&piece);
-        self.entries.push(Entry::Letters(piece));
+        self.keep(Entry::Letters(piece));
         Ok(())
     }
 
     fn branch(&mut self, _: &State, either: &Either, attempt: usize) -> Option<usize> {
-        self.entries.push(Entry::Branch(attempt));
+        self.keep(Entry::Branch(attempt));
         (attempt < either.branches.len()).then_some(attempt)
     }
 
     fn open(&mut self, state: &State) -> Result<(), Breach> {
         let unprinted = (state.frames.last()).is_some_and(|frame| frame.of.open_end.is_some());
-        self.open.push((self.entries.len(), unprinted));
-        self.entries.push(Entry::Rounds(Vec::new()));
+        let entry = self
+            .measures
+            .is_none()
+            .then_some((self.entries.len(), unprinted));
+        self.open.extend(entry);
+        self.keep(Entry::Rounds(Vec::new()));
         Ok(())
     }
 
@@ -210,7 +247,19 @@ impl Chooser for Reader<'_> {
         true
     }
 
-    fn close(&mut self, _: &State) {
+    fn required(&mut self, state: &State, condition: &Expr) {
+        if let Some(measures) = &mut self.measures {
+            measures.add_sums(state, condition);
+        }
+    }
+
+    fn close(&mut self, state: &State) {
+        if let Some(measures) = &mut self.measures
+            && let Some(frame) = state.frames.last().filter(|it| it.of.open_end.is_some())
+            && let Some((field, range)) = self.unprinted.pop()
+        {
+            measures.add(field, &frame.index.into(), &range);
+        }
         let end = self.entries.len();
         if let Some((entry, unprinted)) = self.open.pop()
             && let Entry::Rounds(starts) = &mut self.entries[entry]

@@ -65,6 +65,9 @@ pub(super) trait Chooser {
 
     fn close(&mut self, _state: &State) {}
 
+    /// A condition holds.
+    fn required(&mut self, _state: &State, _condition: &Expr) {}
+
     fn end_line(&mut self, _state: &State) -> Result<(), Breach> {
         Ok(())
     }
@@ -158,6 +161,7 @@ impl<'a, S: Chooser> Walk<'a, S> {
                 Step::Require(rule) => {
                     let holds = !self.value(&rule.it, rule.site)?.is_zero();
                     self.demand(holds, rule.site, Breach::False)?;
+                    self.chooser.required(&self.state, &rule.it);
                 }
                 Step::EndLine(site) => {
                     let ended = self.chooser.end_line(&self.state);

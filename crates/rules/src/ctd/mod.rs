@@ -73,12 +73,12 @@ impl Script {
         }
     }
 
-    fn draw(&self, tape: TapeReader) -> Vec<u8> {
-        // A script says how its text is spelt, so known inputs have nothing to teach.
-        if tape.has_known_input {
-            return tape.report(Some(Stop::Failed), Vec::new());
-        }
+    fn draw(&self, mut tape: TapeReader) -> Vec<u8> {
+        let known = tape.known_input.take();
         let mut run = Run::new(&self.names, Vec::new(), Some(tape));
+        if let Some(known) = known {
+            (run.text, run.has_ended) = (known, true);
+        }
         let end = run.whole(&self.commands);
         let mut tape = run.tape.expect("it was given one");
         let stop = end.err().map(|refusal| match refusal {

@@ -40,6 +40,16 @@ impl Regex {
         found.map(|it| it.offset())
     }
 
+    /// The least and the greatest length of a match.
+    pub fn lengths(&self) -> [i64; 2] {
+        let facts = self.tree.properties();
+        let longest = facts.maximum_len().and_then(|it| it.try_into().ok());
+        [
+            facts.minimum_len().unwrap_or(0) as i64,
+            longest.unwrap_or(i64::MAX),
+        ]
+    }
+
     pub fn spell(
         &self,
         site: usize,

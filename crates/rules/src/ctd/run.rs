@@ -39,7 +39,8 @@ pub(super) struct Run<'a> {
     /// The offset in the script of the latest command.
     pub at: usize,
     pub tape: Option<TapeReader>,
-    has_ended: bool,
+    /// Whether nothing more is to be written.
+    pub has_ended: bool,
     rounds: usize,
 }
 
@@ -166,7 +167,13 @@ impl<'a> Run<'a> {
                 if let Some((tape, site, text)) = self.writing(self.at, Role::Text, variable) {
                     regex.spell(site, tape, text)?;
                 }
-                let value = Value::Text(self.take("a match", |rest| regex.length_in(rest))?.into());
+                let text = self.take("a match", |rest| regex.length_in(rest))?;
+                let ([least, most], length) = (regex.lengths(), text.len() as i64);
+                let value = Value::Text(text.into());
+                if let Some(tape) = &mut self.tape {
+                    let site = tape.column(self.at as i64);
+                    tape.note_whole(site, [length, least, most]);
+                }
                 self.assign(variable.as_ref(), value)?;
             }
             Action::Assert(test) => {
@@ -226,6 +233,13 @@ impl<'a> Run<'a> {
         [low, high]: [Value; 2],
         variable: &Option<Variable>,
     ) -> Result<(), Refusal> {
+        if let Some(tape) = &mut self.tape {
+            let (site, numbers) = (tape.column(self.at as i64), [&value, &low, &high]);
+            match numbers.map(|it| i64::try_from(it.integer()?).ok()) {
+                [Some(value), Some(low), Some(high)] => tape.note_whole(site, [value, low, high]),
+                _ => tape.note_real(site, numbers.map(|it| it.decimal().unwrap_or_default())),
+            }
+        }
         let is_ordered = |one: &Value, other| one.compare(other).is_some_and(|it| it.is_le());
         self.check(
             is_ordered(&low, &value) && is_ordered(&value, &high),
@@ -306,6 +320,8 @@ impl<'a> Run<'a> {
             Expr::IsAtEnd(at) => {
                 if let Some((tape, site, _)) = self.writing(*at, Role::End, &None) {
                     self.has_ended = tape.is_last_round(site)?;
+                } else if let Some(tape) = &mut self.tape {
+                    tape.site(*at as i64, Role::End, "");
                 }
                 Some((self.position == self.text.len() && !self.is_writing()).into())
             }

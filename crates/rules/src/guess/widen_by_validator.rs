@@ -16,6 +16,7 @@ use crate::find_limit::last_passing;
 use banrye_engine::Error;
 use banrye_engine::input::Text;
 use banrye_engine::input::drawn::{Counts, Draw, Drawn, Request};
+use banrye_engine::input::quantity::{Extent, Quantity};
 
 /// Whether the validator accepts a text.
 pub type IsValid = dyn Fn(&[u8]) -> Result<bool, Error> + Send + Sync;
@@ -56,6 +57,15 @@ impl Learnt {
             known: known.to_vec(),
             rules: OnceLock::new(),
         }
+    }
+
+    fn rules(&self) -> Result<&[Rules], Error> {
+        let rules = self.rules.get_or_init(|| self.learn());
+        rules.as_deref().map_err(Error::clone)
+    }
+
+    fn boldest(&self) -> Result<Option<&Constraints>, Error> {
+        Ok(self.rules()?.first().map(|it| &it.constraints))
     }
 
     /// From the simplest layout of which the validator accepts some input, or else the simplest.
@@ -132,15 +142,15 @@ impl Learnt {
             capped: false,
             fell_short: true,
             size_is_open: false,
+            extents: None,
         })
     }
 }
 
 impl Draw for Learnt {
     fn draw(&self, request: &Request) -> Result<Option<Drawn>, Error> {
-        let rules = self.rules.get_or_init(|| self.learn());
         let mut random = Random::seed_from_u64(!request.seed);
-        for (nth, rules) in rules.as_ref().map_err(Error::clone)?.iter().enumerate() {
+        for (nth, rules) in self.rules()?.iter().enumerate() {
             let mut request = request.clone();
             for _ in nth as u64..2 {
                 if let Some(drawn) = rules.constraints.draw(&request)?
@@ -161,6 +171,23 @@ impl Draw for Learnt {
             }
         }
         Ok(None)
+    }
+
+    fn quantities(&self) -> Result<Vec<Quantity>, Error> {
+        self.boldest()?.map_or(Ok(Vec::new()), Draw::quantities)
+    }
+
+    /// Its bounds are only as far as the validator was seen to go, so none is claimed.
+    fn measure(&self, text: &[u8]) -> Result<Vec<Extent>, Error> {
+        let extents = self
+            .boldest()?
+            .map_or(Ok(Vec::new()), |it| it.measure(text))?;
+        let unbounded = |it| Extent {
+            least: None,
+            most: None,
+            ..it
+        };
+        Ok(extents.into_iter().map(unbounded).collect())
     }
 }
 

@@ -20,7 +20,7 @@ use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 
-use banrye_engine::input::drawn::Request;
+use banrye_engine::input::drawn::{LARGEST_FILE, Request};
 pub(crate) use count::Count;
 pub(crate) use edges::Edges;
 pub(crate) use graph::GraphRules;
@@ -34,6 +34,15 @@ use tree::Trees;
 
 /// No input holds many more values than this, whatever its rules allow.
 pub(crate) const MOST_VALUES: u64 = 4_200_000;
+
+/// The values that a budget allows. Only one that names its size may pass [`MOST_VALUES`], as far
+/// as a list of the largest file's length and a few numbers beside it.
+pub(crate) fn most_values(budget: u64) -> u64 {
+    match budget {
+        u64::MAX => MOST_VALUES,
+        _ => budget.min(LARGEST_FILE + 1000),
+    }
+}
 /// No bound may lie further from zero, so that the width of any range can be computed.
 pub(crate) const LARGEST_BOUND: i128 = 10_i128.pow(37);
 

@@ -3,8 +3,8 @@
 use rand::RngExt;
 
 use super::count::{Amount, Count};
-use super::{MOST_VALUES, Random, Shapes, random_at};
-use banrye_engine::input::drawn::{Counts, Request};
+use super::{MOST_VALUES, Random, Shapes, most_values, random_at};
+use banrye_engine::input::drawn::{Counts, LARGEST_FILE, Request};
 
 /// From this budget on, a count need not wait for the others to grow.
 const LARGE: u64 = 10_000;
@@ -12,8 +12,6 @@ const LARGE: u64 = 10_000;
 const MOST_PACKED: u64 = 80;
 /// Starting a program costs more than reading this many values.
 const PACKED_VALUES: u64 = 400;
-/// No judge's file holds more values than this.
-const LARGEST_FILE: u64 = 10_000_000;
 /// A statement that allows this many test cases also limits their sizes together.
 const MANY_CASES: u64 = 10_000;
 /// An input of this many values rests on no limit of size.
@@ -206,7 +204,7 @@ struct Planner<'a> {
 
 impl Planner<'_> {
     fn allow(&mut self, budget: u64) {
-        let (held, least) = (budget.min(MOST_VALUES), (self.forecast)(&self.caps));
+        let (held, least) = (most_values(budget), (self.forecast)(&self.caps));
         // What every input must print leaves the counts no less room than a budget of a few.
         self.budget = held.max(least.unwrap_or(0).saturating_add(held / 2));
         self.ceiling = if budget < MOST_VALUES { held } else { u64::MAX };

@@ -12,7 +12,7 @@ use super::learnt_format::Format;
 use super::rule::Demand;
 use super::trace::{Role, Trace, ValidatorEnd};
 use super::validator_runner::{RUN_COST, ValidatorRunner};
-use crate::shapes::MOST_VALUES;
+use crate::shapes::most_values;
 use banrye_engine::Error;
 use banrye_engine::input::drawn::{Drawn, Request};
 
@@ -97,7 +97,7 @@ impl<'a> Attempt<'a> {
                     break;
                 }
                 self.brief.format.to_mut().is_brittle = true;
-                self.shrink(self.brief.request.budget.min(MOST_VALUES) / 16);
+                self.shrink(most_values(self.brief.request.budget) / 16);
                 continue;
             };
             most_work = most_work.max(least_work + SIZES_OF_WORK * draft.report.values);
@@ -178,7 +178,7 @@ impl<'a> Attempt<'a> {
     /// Tries other shapes first, since most conditions spare some; then blunt remedies; then less.
     fn change_course(&mut self, report: &Trace) {
         self.setbacks += 1;
-        let budget = self.brief.request.budget.min(MOST_VALUES);
+        let budget = most_values(self.brief.request.budget);
         let Some(failure) = report.failures.first() else {
             if report.outcome == ValidatorEnd::Overflowed {
                 self.shrink(budget.isqrt().max(budget / 8) / u64::from(self.setbacks).pow(2));
@@ -246,6 +246,7 @@ impl<'a> Attempt<'a> {
             fell_short: self.fell_short,
             size_is_open: is_unlimited
                 || (self.is_at_budget && report.values > plan.plausible_values),
+            extents: Some(self.known.extents(report)),
             text: draft.report.text,
         }
     }

@@ -13,7 +13,7 @@ use super::sizes::Sizes;
 use super::tape::{RunSettings, Tape};
 use super::trace::{Stretch, Trace, ValidatorEnd};
 use super::validator_runner::ValidatorRunner;
-use crate::shapes::{MOST_VALUES, Shapes, SizePlan};
+use crate::shapes::{MOST_VALUES, Shapes, SizePlan, most_values};
 use banrye_engine::Error;
 use banrye_engine::input::drawn::Request;
 
@@ -48,7 +48,7 @@ impl Brief<'_> {
         let shapes = Shapes::new(&self.request, self.format.columns.len());
         let sizes = Sizes::new(&self.format, &self.rules, &shapes, self.most_cases);
         let values = sizes.plan.values;
-        let expected = values.max(self.request.budget.min(MOST_VALUES));
+        let expected = values.max(most_values(self.request.budget));
         let limit = (3 * expected + 200).min(MOST_VALUES.max(values) / 2 * 3);
         let limit = limit.min(4 * MOST_VALUES);
         let mut layout = like.map_or_else(

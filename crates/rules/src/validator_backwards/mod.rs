@@ -16,6 +16,7 @@ mod input_libraries;
 mod knowledge;
 mod learn;
 mod learnt_format;
+mod measure;
 mod predict_reads;
 mod rule;
 mod sizes;
@@ -44,6 +45,7 @@ pub use validator_runner::{Validate, ValidatorRun};
 use banrye_engine::Error;
 use banrye_engine::input::Text;
 use banrye_engine::input::drawn::{Draw, Drawn, Request};
+use banrye_engine::input::quantity::{Extent, Quantity};
 
 /// A draw of up to this many values is cheaper to make anew than to repair by any means.
 pub(crate) const SMALL_BUDGET: u64 = 600;
@@ -89,5 +91,21 @@ impl Backwards {
 impl Draw for Backwards {
     fn draw(&self, request: &Request) -> Result<Option<Drawn>, Error> {
         Attempt::new(&self.known, ValidatorRunner::new(&*self.validate), request).draw()
+    }
+
+    fn quantities(&self) -> Result<Vec<Quantity>, Error> {
+        Ok(self.known.quantities())
+    }
+
+    fn measure(&self, text: &[u8]) -> Result<Vec<Extent>, Error> {
+        let manner = RunSettings {
+            limit: text.len() as u64,
+            is_lenient: false,
+            prints: false,
+        };
+        let trace =
+            ValidatorRunner::new(&*self.validate).play(&mut Tape::observing(text), manner)?;
+        let valid = trace.filter(|it| it.is_valid());
+        Ok(valid.map_or(Vec::new(), |it| self.known.extents(&it)))
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::tape::{BLOCK_HEAD, Block, LINK_WORDS, NARROWING_WORDS};
-use super::trace::{MAGIC, NEAR, Role, SUSPECTS, Stretch, WORD};
+use super::trace::{MAGIC, NEAR, Role, SUSPECTS, Stretch, WORD, reordered};
 
 /// Why a run on a tape ends before its input does.
 #[derive(Clone, Copy)]
@@ -24,6 +24,8 @@ struct Column {
     calls_to_failure: u64,
     last: i64,
     extremes: [i64; 2],
+    /// As it is reported: the kind of number, then the hulls of the values and of their bounds.
+    reads: [i64; 5],
     /// How many values had been read at its latest call.
     stamp: u64,
     stretches: Vec<Stretch>,
@@ -49,7 +51,8 @@ pub(crate) struct TapeReader {
     /// The words that were read last before any failure.
     recent: [i64; SUSPECTS],
     suspects: Vec<i64>,
-    pub has_known_input: bool,
+    /// The text to read in place of drawing one.
+    pub known_input: Option<Vec<u8>>,
 }
 
 impl TapeReader {
@@ -76,7 +79,8 @@ impl TapeReader {
             column.blocks = at + 1..at + 1 + length(at)?;
             at = column.blocks.end;
         }
-        tape.has_known_input = *words.get(at)? >= 0;
+        let known = length(at).and_then(|len| bytes.get((at + 1) * WORD..)?.get(..len));
+        tape.known_input = known.map(Vec::from);
         Some(Self {
             words,
             recent: [-1; SUSPECTS],
@@ -84,7 +88,8 @@ impl TapeReader {
         })
     }
 
-    fn column(&mut self, key: i64) -> usize {
+    /// The column with this key. Unlike [`Self::site`], it counts no call.
+    pub fn column(&mut self, key: i64) -> usize {
         *self.by_key.entry(key).or_insert_with(|| {
             let (site, scope) = (self.columns.len(), -1);
             self.columns.push(Column {
@@ -105,6 +110,29 @@ impl TapeReader {
         name.clone_into(&mut column.name);
         column.calls += u64::from(role != Role::Number);
         site
+    }
+
+    /// Notes an integer or a length that a call has read, and the call's bounds.
+    pub fn note_whole(&mut self, site: usize, numbers: [i64; 3]) {
+        self.note(site, 1, numbers);
+    }
+
+    pub fn note_real(&mut self, site: usize, numbers: [f64; 3]) {
+        self.note(site, 2, numbers.map(|it| reordered(it.to_bits() as i64)));
+    }
+
+    fn note(&mut self, site: usize, kind: i64, [value, least, most]: [i64; 3]) {
+        let reads = &mut self.columns[site].reads;
+        *reads = match *reads {
+            [known, low, high, floor, ceiling] if known == kind => [
+                kind,
+                low.min(value),
+                high.max(value),
+                floor.min(least),
+                ceiling.max(most),
+            ],
+            _ => [kind, value, value, least, most],
+        };
     }
 
     fn part(&mut self, site: usize, part: i64, role: Role) -> usize {
@@ -242,11 +270,13 @@ impl TapeReader {
         (self.words[2] != 0).then_some(()).ok_or(Stop::Failed)
     }
 
-    /// The text and the report, as [`super::trace::Report::parse`] reads them.
+    /// The text and the report, as [`super::trace::Trace::parse`] reads them.
     pub fn report(mut self, stop: Option<Stop>, mut text: Vec<u8>) -> Vec<u8> {
         // A token may run into the next, so the text always counts as irregular.
         let outcome = stop.map_or(0, |it| it as i64);
-        let mut words = vec![outcome, self.values as i64, 1, 0, self.columns.len() as i64];
+        // A script has no sentinel to learn, so no column is named for the last line.
+        let columns = self.columns.len() as i64;
+        let mut words = vec![outcome, self.values as i64, 1, columns, columns];
         for it in &self.columns {
             words.extend([
                 it.key,
@@ -256,7 +286,8 @@ impl TapeReader {
                 it.calls as i64,
                 it.calls_to_failure as i64,
             ]);
-            words.extend(it.extremes.into_iter().chain([it.name.len() as i64]));
+            words.extend(it.extremes.into_iter().chain(it.reads));
+            words.push(it.name.len() as i64);
             words.extend(it.name.as_bytes().chunks(WORD).map(|letters| {
                 i64::from_ne_bytes(std::array::from_fn(|at| *letters.get(at).unwrap_or(&0)))
             }));

@@ -1,7 +1,9 @@
 //! What the header tells of a run. `testlib/tape.h` writes it.
 
+use banrye_engine::input::quantity::Amount;
+
 /// It begins a tape, and ends a report.
-pub(super) const MAGIC: &[u8; 8] = b"\0banrye1";
+pub(super) const MAGIC: &[u8; 8] = b"\0banrye2";
 pub(super) const WORD: usize = size_of::<i64>();
 pub(super) const NEAR: usize = 12;
 pub(super) const SUSPECTS: usize = 16;
@@ -62,6 +64,20 @@ impl Stretch {
     }
 }
 
+/// What a reading call got in one run. A text counts by its length.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Reads {
+    /// The least and the greatest.
+    pub values: [Amount; 2],
+    /// The widest that the call's own were.
+    pub bounds: [Amount; 2],
+}
+
+/// Turns a double's bits into a word of the same order, and back.
+pub(super) fn reordered(bits: i64) -> i64 {
+    if bits < 0 { bits ^ i64::MAX } else { bits }
+}
+
 /// One column in one run.
 #[derive(Clone, Debug)]
 pub(super) struct Seen {
@@ -76,6 +92,7 @@ pub(super) struct Seen {
     pub calls_to_failure: u64,
     pub smallest: i64,
     pub largest: i64,
+    pub reads: Option<Reads>,
     pub name: String,
     pub stretches: Vec<Stretch>,
 }
@@ -229,9 +246,20 @@ impl<'a> Words<'a> {
             calls_to_failure: self.count()?,
             smallest: self.word()?,
             largest: self.word()?,
+            reads: self.reads()?,
             name: String::from_utf8_lossy(self.string()?).into_owned(),
             stretches: self.list(Self::stretch)?,
         })
+    }
+
+    fn reads(&mut self) -> Option<Option<Reads>> {
+        let kind = self.word()?;
+        let mut amount = || match kind {
+            1 => Some(Amount::Whole(self.word()?.into())),
+            _ => Some(Amount::Real(f64::from_bits(reordered(self.word()?) as u64))),
+        };
+        let (values, bounds) = ([amount()?, amount()?], [amount()?, amount()?]);
+        Some((kind != 0).then_some(Reads { values, bounds }))
     }
 
     fn stretch(&mut self) -> Option<Stretch> {

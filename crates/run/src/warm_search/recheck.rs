@@ -22,9 +22,13 @@ use banrye_engine::search::monitor::Monitor;
 use banrye_engine::search::parallel::Workers;
 use banrye_engine::search::shrink::Counterexample;
 use banrye_engine::search::tally::Tally;
-use banrye_engine::search::{Confirmation, Test, Trial};
+use banrye_engine::search::{Confirmation, Observation, Skip, Test, Trial};
 use banrye_engine::sync::locked;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+/// So many inputs of up to this length wait to be measured, which bounds the memory.
+const MOST_UNMEASURED: usize = 256;
+const LONGEST_UNMEASURED: usize = 64 << 10;
 
 pub enum Event<'a> {
     Tried(&'a Case, &'a Trial),
@@ -51,6 +55,8 @@ pub(super) struct PassedCases {
     pub near_miss: Option<(Case, Failure)>,
     pub for_sanitizers: Sample<(Case, bool)>,
     for_fresh_runs: Sample<Case>,
+    /// Those that came before the rules could measure them, each with whether it was checked.
+    unmeasured: Vec<(Case, bool)>,
 }
 
 pub(super) struct Rechecked<'a> {
@@ -93,6 +99,7 @@ impl<'a> Rechecked<'a> {
                 near_miss: None,
                 for_sanitizers: Sample::new((stored + 24).min(96), 16),
                 for_fresh_runs: Sample::new(stored.clamp(6, 64), 2),
+                unmeasured: Vec::new(),
             }),
             costs: Mutex::default(),
             first_failure_repeated: AtomicBool::new(false),
@@ -115,16 +122,25 @@ impl<'a> Rechecked<'a> {
         self.began_warm || self.setting.shortcuts.are_in_use()
     }
 
-    /// A trial, and whether an answer was there to check.
-    fn run_fresh(&self, input: &Case) -> Result<(Trial, bool), Error> {
-        let tally = &mut Tally::default();
-        let trial = self.judging.run(input, RunMode::Final, tally)?;
-        if let Trial::Passed(cost) = trial
-            && cost.time > cost.time_limit
-        {
-            self.keep_near_miss(input, cost);
+    fn run_fresh(&self, input: &Case) -> Result<Trial, Error> {
+        let trial = (self.judging).run(input, RunMode::Final, &mut Tally::default())?;
+        match &trial {
+            Trial::Passed(seen) if seen.cost.time > seen.cost.time_limit => {
+                self.keep_near_miss(input, seen.cost);
+            }
+            Trial::Skipped(skip) => self.keep_skip(input, skip),
+            _ => {}
         }
-        Ok((trial, tally.unchecked == 0))
+        Ok(trial)
+    }
+
+    fn keep_skip(&self, input: &Case, Skip { why, dropped }: &Skip) {
+        // A time-out under a shortened limit, as the shrinker sets, is no disagreement.
+        let is_real =
+            |it: &&Failure| it.verdict != Verdict::TimeLimit || it.cost.time >= it.cost.time_limit;
+        if let Some(failure) = dropped.as_deref().filter(is_real) {
+            locked(&self.kept).evidence.add_dropped(input, failure, why);
+        }
     }
 
     fn keep_near_miss(&self, input: &Case, cost: Cost) {
@@ -142,7 +158,12 @@ impl<'a> Rechecked<'a> {
             .get_or_insert_with(|| (input.clone(), failure));
     }
 
-    fn keep_pass(&self, input: &Case, cost: Cost, is_checked: bool) {
+    fn keep_pass(&self, input: &Case, seen: &Observation) -> Result<(), Error> {
+        let (cost, is_checked) = (seen.cost, seen.is_checked);
+        let extents = match self.has_passed(input) {
+            true => Vec::new(),
+            false => self.setting.inputs.measure(input)?,
+        };
         if cost.time > cost.time_limit {
             self.keep_near_miss(input, cost);
         }
@@ -152,7 +173,11 @@ impl<'a> Rechecked<'a> {
             .map(|it| it as f64)
             .sum();
         let (kept, size) = (&mut *locked(&self.kept), input.text.len());
-        if kept.evidence.add(input, is_checked) {
+        if kept.evidence.add(input, seen, &extents) {
+            let has_room = size <= LONGEST_UNMEASURED && kept.unmeasured.len() < MOST_UNMEASURED;
+            if extents.is_empty() && has_room {
+                kept.unmeasured.push((input.clone(), is_checked));
+            }
             kept.for_sanitizers
                 .consider(&(input.clone(), is_checked), size, cost.time, sum);
             self.workers.monitor.show_checked(kept.evidence.checked);
@@ -160,6 +185,7 @@ impl<'a> Rechecked<'a> {
         if self.is_anything_warm() && size <= LARGEST_WARM_INPUT {
             kept.for_fresh_runs.consider(input, size, cost.time, 0.0);
         }
+        Ok(())
     }
 
     /// Checked at once, so that no time goes into shrinking a fault of a warm runner.
@@ -172,8 +198,9 @@ impl<'a> Rechecked<'a> {
         }
         let _suspended = self.workers.monitor.suspend_deadline();
         Ok(match self.run_fresh(input)? {
-            (Trial::Failed(again), _) => !failure.is_same(&again),
-            (_, is_checked) => is_checked || failure.verdict != Verdict::WrongAnswer,
+            Trial::Failed(again) => !failure.is_same(&again),
+            Trial::Passed(seen) => seen.is_checked || failure.verdict != Verdict::WrongAnswer,
+            Trial::Skipped(_) => true,
         })
     }
 
@@ -190,16 +217,17 @@ impl Test<Case> for Rechecked<'_> {
     }
 
     fn run(&self, input: &Case, mode: RunMode, tally: &mut Tally) -> Result<Trial, Error> {
-        let (unchecked, started) = (tally.unchecked, Instant::now());
+        let started = self.workers.monitor.clock();
         let trial = self.judging.run(input, mode, tally)?;
-        locked(&self.costs).add(input.text.len(), started.elapsed());
+        locked(&self.costs).add(input.text.len(), self.workers.monitor.since(started));
         match &trial {
-            Trial::Passed(cost) => self.keep_pass(input, *cost, tally.unchecked == unchecked),
+            Trial::Passed(seen) => self.keep_pass(input, seen)?,
+            Trial::Skipped(skip) => self.keep_skip(input, skip),
             Trial::Failed(failure) if self.is_fault_of_warm_run(input, failure)? => {
                 self.differs(input, failure);
                 return Ok(trial);
             }
-            _ => {}
+            Trial::Failed(_) => {}
         }
         (self.setting.observer)(Event::Tried(input, &trial))?;
         Ok(trial)
@@ -224,24 +252,29 @@ impl Test<Case> for Rechecked<'_> {
         }
         let again = self.run_fresh(input);
         self.setting.solution.host.program().check_intact()?;
-        let again = match again?.0 {
+        let again = match again? {
             Trial::Failed(again) if failure.is_same(&again) || is_limit(failure.verdict) => {
                 *failure = *again;
                 (self.setting.observer)(Event::Confirmed(input, failure))?;
                 return match self.setting.judge.vouch_fully(input, &failure.actual) {
                     Ok(()) => Ok(Confirmation::Repeated),
-                    Err(NoVerdict::Skip(_)) => Ok(Confirmation::Unfounded),
+                    Err(NoVerdict::Skip(why)) => {
+                        locked(&self.kept)
+                            .evidence
+                            .add_dropped(input, failure, &why);
+                        Ok(Confirmation::Unfounded)
+                    }
                     Err(NoVerdict::Error(error)) => Err(error),
                 };
             }
             Trial::Failed(again) => Some(again),
-            Trial::Passed(cost) => {
+            Trial::Passed(Observation { cost, .. }) => {
                 if failure.verdict == Verdict::TimeLimit && cost.time * 2 > cost.time_limit {
                     self.keep_near_miss(input, cost);
                 }
                 None
             }
-            Trial::Skipped(error) => return Err(Error::Problem(error)),
+            Trial::Skipped(skip) => return Err(Error::Problem(skip.why)),
         };
         // One time-out can be the machine's doing.
         if failure.verdict == Verdict::TimeLimit {
@@ -257,16 +290,23 @@ impl Test<Case> for Rechecked<'_> {
     }
 
     fn before_pass(&self, tally: &mut Tally) -> Result<Option<Counterexample<Case>>, Error> {
+        let unmeasured = std::mem::take(&mut locked(&self.kept).unmeasured);
+        for (input, is_checked) in unmeasured {
+            let extents = self.setting.inputs.measure(&input)?;
+            locked(&self.kept)
+                .evidence
+                .add_extents(&extents, is_checked);
+        }
         let inputs = locked(&self.kept).for_fresh_runs.chosen();
         let scan = self.workers.first_hit(
             self.witness.clone().into_iter().chain(inputs),
             |_| !self.is_void() && self.workers.monitor.time_left() != Some(Duration::ZERO),
             |_, input, costs: &mut Tally| {
-                match self.run_fresh(&input)?.0 {
+                match self.run_fresh(&input)? {
                     Trial::Failed(failure) => {
                         return Ok(Some(Counterexample::new(input, *failure)));
                     }
-                    Trial::Passed(cost) => costs.add_cost(cost),
+                    Trial::Passed(seen) => costs.add_cost(seen.cost),
                     Trial::Skipped(_) => {}
                 }
                 Ok(None)

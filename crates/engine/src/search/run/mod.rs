@@ -136,8 +136,9 @@ impl<'a, I: Clone + Hash + Send + Sync> Searching<'a, I> {
         let classes = self.schedule.classes();
         let mut rests: HashMap<_, _> = classes.iter().map(|&it| (it, others.clone())).collect();
         self.stale = classes.iter().map(|&it| (it, AtomicU64::new(0))).collect();
-        let climbs =
-            self.climb().is_some() && self.plan.only.is_none_or(|it| it == CaseKind::Drawn);
+        let climbs = self.climb().is_some()
+            && self.inputs.supply().draws
+            && self.plan.only.is_none_or(|it| it == CaseKind::Drawn);
         let longest = self
             .end
             .map_or(Duration::MAX, |end| end.saturating_sub(self.started));
@@ -324,7 +325,8 @@ impl<'a, I: Clone + Hash + Send + Sync> Searching<'a, I> {
             .climb()
             .map_or(Ok(None), |it| it.run(seed, time, tally));
         self.outcome.search_time += monitor.since(started);
-        self.outcome.cases += tally.drawn + u64::from(matches!(found, Ok(Some(_))));
+        self.outcome.cases +=
+            tally.drawn + tally.skipped_count() + u64::from(matches!(found, Ok(Some(_))));
         self.outcome.tally.merge(tally);
         self.settle_any(found)
     }

@@ -232,14 +232,15 @@ impl<'a, I: Hash + Send + Sync> Shrinker<'a, I> {
             Verdict::TimeLimit => RunMode::ShortLimit,
             _ => RunMode::Quick,
         };
-        match self.test.run(input, mode, &mut Tally::default()) {
-            Ok(Trial::Skipped(error)) | Err(Error::Problem(error)) => {
-                tracing::debug!(?error, "dropped a candidate that could not be judged");
-                self.first_skip.get_or_init(|| ProblemError::clone(&error));
-                Ok(Trial::Skipped(error))
-            }
-            other => other,
+        let trial = match self.test.run(input, mode, &mut Tally::default()) {
+            Err(Error::Problem(error)) => Trial::skipped(error),
+            other => other?,
+        };
+        if let Trial::Skipped(skip) = &trial {
+            tracing::debug!(?skip.why, "dropped a candidate that could not be judged");
+            self.first_skip.get_or_init(|| skip.why.clone());
         }
+        Ok(trial)
     }
 
     fn edit(&mut self) -> Result<Smallness, Error> {

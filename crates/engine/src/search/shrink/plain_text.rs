@@ -8,7 +8,7 @@ use crate::input::edit::Passes;
 use crate::input::text;
 use crate::input::{Shrinkable, Text};
 use crate::judge::RunMode;
-use crate::judge::verdict::{Cost, Failure, Verdict};
+use crate::judge::verdict::{Failure, Verdict};
 use crate::search::monitor::Monitor;
 use crate::search::plan::Plan;
 use crate::search::shrink::{Counterexample, Shrinker};
@@ -50,7 +50,7 @@ impl<F: Fn(&[u8]) -> bool + Sync> Test<Text> for Failing<F> {
         Ok(if self.0(input) {
             Trial::Failed(failure().into())
         } else {
-            Trial::Passed(Cost::default())
+            Trial::Passed(Default::default())
         })
     }
 }

@@ -13,7 +13,7 @@ use crate::constraints::interval::Span;
 use crate::constraints::program::{Either, FieldId, Graph, Kind, Number, Step, Word, visit};
 use crate::constraints::state::State;
 use crate::constraints::walk::Chooser;
-use crate::shapes::MOST_VALUES;
+use banrye_engine::input::drawn::LARGEST_FILE;
 
 /// Attempts at one round or branch. From the third on, values ignore their shapes.
 const ATTEMPTS: u64 = 12;
@@ -367,7 +367,7 @@ impl Chooser for Drawer<'_> {
             .iter_mut()
             .for_each(Vec::clear);
         match &frame.of.graph {
-            _ if frame.len > 2 * MOST_VALUES => Err(Breach::TooLarge),
+            _ if frame.len > 2 * LARGEST_FILE => Err(Breach::TooLarge),
             Some(graph) => self
                 .prepare_edges(state, graph, frame.len)
                 .ok_or(Breach::Count),

@@ -13,7 +13,7 @@ use super::expr::saturated;
 use super::forecast::Forecast;
 use super::outline::Role;
 use super::walk::{Refusal, walk};
-use crate::shapes::{MOST_VALUES, Shapes, Size, SizeKind, SizePlan};
+use crate::shapes::{Shapes, Size, SizeKind, SizePlan, most_values};
 use banrye_engine::input::drawn::{Drawn, Request};
 use column::Column;
 use drawer::Drawer;
@@ -32,10 +32,7 @@ struct Allowance {
 }
 
 pub(super) fn draw(constraints: &Constraints, request: &Request) -> Result<Drawn, Refusal> {
-    let values = request
-        .budget
-        .min(MOST_VALUES)
-        .max(constraints.outline.least);
+    let values = most_values(request.budget).max(constraints.outline.least);
     let fuel = SPARE_FUEL + values * FUEL_PER_VALUE;
     let mut left = Allowance {
         fuel,
@@ -73,6 +70,7 @@ fn attempt(
         description: drawer.describe(),
         capped: plan.capped,
         fell_short: false,
+        extents: None,
         size_is_open: plan.values.min(text.len() as u64) > plan.plausible_values,
         text,
     })
