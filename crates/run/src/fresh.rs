@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use crate::error::EnvironmentError;
-use crate::limits::Limits;
+use crate::limits::{Limits, MOST_PROCESSES, MOST_THREADS};
+use crate::quota::Quota;
 use crate::streams::{Sizes, Streams};
 use crate::sys::{End, INTERRUPTED, Launch, ProcessTree, Usage};
 use crate::{Run, cannot, ulimit};
@@ -65,10 +66,12 @@ pub(super) struct Meter {
     pub peak_resident: u64,
     pub asleep: Duration,
     stalled: Duration,
+    /// A cap that it has passed, of those that are the same for every problem.
+    pub passed_cap: Option<End>,
 }
 
 impl Meter {
-    pub fn tick(&mut self, usage: &Usage) {
+    pub fn tick(&mut self, usage: &Usage, quota: Option<&Quota>) {
         let cpu = usage.cpu.unwrap_or(self.cpu + TICK);
         self.stalled = if cpu == self.cpu {
             self.stalled + TICK
@@ -80,17 +83,23 @@ impl Meter {
         }
         self.cpu = cpu;
         self.peak_resident = self.peak_resident.max(usage.resident);
+        if usage.processes > MOST_PROCESSES || usage.threads > MOST_THREADS {
+            self.passed_cap = Some(End::OverProcesses);
+        } else if quota.is_some_and(|quota| quota.is_passed(usage.unnamed_bytes)) {
+            self.passed_cap = Some(End::OverFiles);
+        }
     }
 
     fn limit_passed(&self, limits: &Limits, printed: Sizes) -> Option<End> {
-        [
+        let limit = [
             (printed.output > limits.output, End::OverOutput),
             (self.peak_resident > limits.memory, End::OverMemory),
             (self.cpu > limits.time, End::OverTime),
             (self.asleep > limits.sleep, End::Asleep),
         ]
         .into_iter()
-        .find_map(|(passed, end)| passed.then_some(end))
+        .find_map(|(passed, end)| passed.then_some(end));
+        self.passed_cap.or(limit)
     }
 }
 
@@ -100,6 +109,7 @@ pub(super) struct Process {
     streams: Streams,
     started: Instant,
     meter: Meter,
+    quota: Option<Quota>,
     was_asleep: bool,
     passed_limit: Option<End>,
 }
@@ -107,12 +117,13 @@ pub(super) struct Process {
 impl Process {
     /// `pipes` take the place of standard input and output.
     pub fn start(
-        launch: Launch<'_>,
+        mut launch: Launch<'_>,
         input: &[u8],
         pipes: Option<[Stdio; 2]>,
     ) -> Result<Self, Error> {
         unless_interrupted()?;
         let program = launch.command.get_program().to_string_lossy().into_owned();
+        let quota = launch.quota.take();
         let start = || -> io::Result<_> {
             // New streams every time, so that a left-over child cannot write into a later case.
             let mut streams = Streams::new()?;
@@ -128,6 +139,7 @@ impl Process {
             streams,
             started: Instant::now(),
             meter: Meter::default(),
+            quota,
             was_asleep: false,
             passed_limit: None,
         })
@@ -141,7 +153,7 @@ impl Process {
         }
         unless_interrupted()?;
         let asleep = self.meter.asleep;
-        self.meter.tick(&self.tree.usage());
+        self.meter.tick(&self.tree.usage(), self.quota.as_ref());
         self.was_asleep = self.meter.asleep > asleep;
         self.passed_limit = self
             .meter
@@ -195,10 +207,11 @@ mod tests {
         let limits = Limits::generous(Duration::from_secs(1));
         let mut meter = Meter::default();
         (1..10_000).find_map(|tick| {
-            meter.tick(&Usage {
+            let usage = Usage {
                 cpu: cpu(tick),
                 ..Usage::default()
-            });
+            };
+            meter.tick(&usage, None);
             let (output, error) = (0, 0);
             meter.limit_passed(&limits, Sizes { output, error })
         })

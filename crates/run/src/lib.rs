@@ -13,6 +13,7 @@ pub mod language;
 pub mod limits;
 mod outcome;
 mod program;
+mod quota;
 pub mod runner;
 pub mod sanitized;
 mod scratch;

@@ -3,8 +3,12 @@
 use std::time::Duration;
 
 pub const MB: u64 = 1 << 20;
-/// The largest input, and the largest output of any program.
+/// The largest input, the largest output of any program, and all the files of one run.
 pub const MOST_BYTES: u64 = 256 * MB;
+/// What one run may have at once. Pools and runtimes start one process, or a few threads, a core.
+pub(crate) const MOST_FILES: usize = 10_000;
+pub(crate) const MOST_PROCESSES: usize = 256;
+pub(crate) const MOST_THREADS: usize = 4096;
 
 /// Below this, BOJ gives the JVM a limit of its own for the problem, which no folder records.
 const TIGHT_MB: u64 = 32;
@@ -85,7 +89,7 @@ pub struct Limits {
     pub time: Duration,
     /// Time in which nothing runs or waits for a processor.
     pub sleep: Duration,
-    /// Resident bytes.
+    /// Resident bytes, over all children.
     pub memory: u64,
     pub stack: u64,
     pub output: u64,

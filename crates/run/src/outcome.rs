@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::limits::{Limits, MB};
+use crate::limits::{Limits, MB, MOST_BYTES, MOST_FILES, MOST_PROCESSES, MOST_THREADS};
 use crate::sys::{self, CrashKind, End};
 
 #[derive(Debug)]
@@ -39,5 +39,12 @@ pub fn describe_end(run: &Run, limits: &Limits) -> String {
         End::Asleep => format!("it slept or waited for more than {:?}", limits.sleep),
         End::OverMemory => format!("it used more than {} MB of memory", limits.memory / MB),
         End::OverOutput => format!("it printed more than {} MB", limits.output / MB),
+        End::OverFiles => format!(
+            "it wrote more than {} MB of files, or more than {MOST_FILES} files",
+            MOST_BYTES / MB
+        ),
+        End::OverProcesses => {
+            format!("it had more than {MOST_PROCESSES} processes or {MOST_THREADS} threads at once")
+        }
     }
 }

@@ -13,6 +13,7 @@ use crate::encoding::read_file;
 use crate::fresh::run_fresh;
 use crate::language::shim::Shim;
 use crate::limits::{Limits, MB};
+use crate::quota::Quota;
 use crate::scratch::Scratch;
 use crate::sys::{Launch, Sandbox};
 use crate::warm::{Reply, WarmProcess};
@@ -106,15 +107,20 @@ impl Runner {
         limits: &Limits,
         run: impl FnOnce(Launch<'_>) -> Result<(Run, T), Error>,
     ) -> Result<(Run, T), Error> {
-        self.in_slot(job, |slot| {
+        let ((mut run, more), left_too_much) = self.in_slot(job, |slot, quota| {
             let command = self.program.fresh_command(limits, job.arguments);
             let (mut run, more) = run(Launch {
                 is_traced: self.runs.is_due(),
+                quota: Some(quota.clone()),
                 ..self.launch(command, limits, slot)
             })?;
             self.complete(&mut run, job, slot)?;
             Ok((run, more))
-        })
+        })?;
+        if left_too_much {
+            run.end = End::OverFiles;
+        }
+        Ok((run, more))
     }
 
     fn complete(&self, run: &mut Run, job: Job<'_>, slot: &Slot) -> Result<(), Error> {
@@ -141,7 +147,7 @@ impl Runner {
         patience: Duration,
     ) -> Result<Reply, Error> {
         let watched = self.program.watched(limits);
-        self.in_slot(job, |slot| {
+        let (reply, left_too_much) = self.in_slot(job, |slot, quota| {
             let mut server = match slot.server.take() {
                 Some(server) => server,
                 None => {
@@ -152,12 +158,17 @@ impl Runner {
                     }
                 }
             };
-            let mut reply = server.run(job.input, job.arguments, &watched, patience)?;
+            let mut reply = server.run(job.input, job.arguments, &watched, quota, patience)?;
             if let Reply::Done(run) = &mut reply {
                 self.complete(run, job, slot)?;
                 slot.server = Some(server);
             }
             Ok(reply)
+        })?;
+        Ok(if left_too_much {
+            Reply::NearLimit
+        } else {
+            reply
         })
     }
 
@@ -174,11 +185,12 @@ impl Runner {
         }
     }
 
+    /// Also tells whether the run left more files than it may.
     fn in_slot<T>(
         &self,
         job: Job<'_>,
-        run: impl FnOnce(&mut Slot) -> Result<T, Error>,
-    ) -> Result<T, Error> {
+        run: impl FnOnce(&mut Slot, &Quota) -> Result<T, Error>,
+    ) -> Result<(T, bool), Error> {
         let last_user = thread::current().id();
         let handed = (job.arguments.iter().map(Path::new))
             .filter(|path| path.is_absolute() && path.is_file());
@@ -202,11 +214,14 @@ impl Runner {
             fs::write(slot.scratch.path().join(name), content)
                 .map_err(cannot("write to a scratch folder"))?;
         }
-        let result = run(&mut slot)?;
+        let quota = Quota::of(slot.scratch.path(), job.files.iter().map(|it| it.1.len()));
+        let result = run(&mut slot, &quota)?;
+        let is_empty = slot.scratch.is_empty();
+        let left_too_much = !is_empty && quota.is_passed(0);
         // A slot that cannot be emptied is dropped, so that no case sees another's files.
-        if slot.scratch.empty().is_ok() {
+        if is_empty || slot.scratch.empty().is_ok() {
             locked(&self.idle).push(slot);
         }
-        Ok(result)
+        Ok((result, left_too_much))
     }
 }

@@ -53,6 +53,10 @@ impl Scratch {
         &self.work
     }
 
+    pub fn is_empty(&self) -> bool {
+        fs::read_dir(&self.work).is_ok_and(|mut entries| entries.next().is_none())
+    }
+
     /// Removes whatever a case left, so that the next cannot see it.
     pub fn empty(&self) -> io::Result<()> {
         for entry in fs::read_dir(&self.work)? {

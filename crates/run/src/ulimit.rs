@@ -1,4 +1,4 @@
-//! Tells when a failure may be the doing of a hard limit, such as `ulimit -s`, and not a fault.
+//! Tells when a failure may be the doing of a limit of the user's, such as `ulimit -s`, and not a fault.
 //!
 //! A low limit alone stops nothing, so a program that fits is still checked.
 
@@ -50,18 +50,18 @@ const NO_DESCRIPTOR: &[&str] = &["too many open files", "error 24"];
 
 /// A limit of `allowed` bytes, seconds or items, which explains a failure.
 #[derive(Debug, thiserror::Error)]
-pub struct HardLimit {
+pub struct UsersLimit {
     resource: Resource,
     allowed: u64,
 }
 
-impl From<HardLimit> for Error {
-    fn from(limit: HardLimit) -> Self {
+impl From<UsersLimit> for Error {
+    fn from(limit: UsersLimit) -> Self {
         Self::cannot_run(limit)
     }
 }
 
-impl fmt::Display for HardLimit {
+impl fmt::Display for UsersLimit {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let allowed = self.allowed;
         let size = format!("{} KB", allowed / 1024);
@@ -82,14 +82,14 @@ impl fmt::Display for HardLimit {
         };
         write!(
             formatter,
-            "the hard limit on {what} (`ulimit -{option}`, {height}) seems to have been reached, so \
-             there is no verdict; use a shell that has a higher limit"
+            "the limit on {what} (`ulimit -{option}`, {height}) seems to have been reached, so \
+             there is no verdict; raise it, or use a shell that has a higher one"
         )
     }
 }
 
 /// The first limit that `explains` a failure, given its height.
-fn first_that(explains: impl Fn(Resource, u64) -> bool) -> Option<HardLimit> {
+fn first_that(explains: impl Fn(Resource, u64) -> bool) -> Option<UsersLimit> {
     use Resource::*;
     let all = [
         Stack,
@@ -101,8 +101,8 @@ fn first_that(explains: impl Fn(Resource, u64) -> bool) -> Option<HardLimit> {
         Processes,
     ];
     all.into_iter().find_map(|resource| {
-        let allowed = sys::hard_limit(resource)?;
-        explains(resource, allowed).then_some(HardLimit { resource, allowed })
+        let allowed = sys::users_limit(resource)?;
+        explains(resource, allowed).then_some(UsersLimit { resource, allowed })
     })
 }
 
@@ -123,25 +123,25 @@ fn mentions(text: &str, signs: &[&str]) -> bool {
 }
 
 /// The limit behind an error that the system gave banrye itself.
-pub(crate) fn behind_error(error: &str) -> Option<HardLimit> {
+pub(crate) fn behind_error(error: &str) -> Option<UsersLimit> {
     let error = error.to_lowercase();
     first_that(|resource, _| is_symptom(&error, resource))
 }
 
 /// The limit that banrye itself is about to be killed at.
-pub fn near_own_time(used: Duration) -> Option<HardLimit> {
+pub fn near_own_time(used: Duration) -> Option<UsersLimit> {
     first_that(|resource, allowed| resource == Resource::ProcessorTime && is_spent(used, allowed))
 }
 
 /// As much of a thread's stack as leaves room for the rest, under any limit on memory.
 pub fn affordable(stack: usize) -> usize {
-    let limits = [Resource::AddressSpace, Resource::Data].map(sys::hard_limit);
+    let limits = [Resource::AddressSpace, Resource::Data].map(sys::users_limit);
     (limits.into_iter().flatten()).fold(stack, |stack, allowed| stack.min(allowed as usize / 8))
 }
 
 /// The stack that a program will really get.
 pub(super) fn stack_given(limits: &Limits) -> u64 {
-    sys::hard_limit(Resource::Stack).map_or(limits.stack, |allowed| allowed.min(limits.stack))
+    sys::users_limit(Resource::Stack).map_or(limits.stack, |allowed| allowed.min(limits.stack))
 }
 
 fn is_spent(used: Duration, seconds: u64) -> bool {
@@ -149,14 +149,14 @@ fn is_spent(used: Duration, seconds: u64) -> bool {
 }
 
 /// The limit that has cut a stream short. Java carries on after that, and exits as usual.
-pub(super) fn behind_stream(bytes: u64) -> Option<HardLimit> {
+pub(super) fn behind_stream(bytes: u64) -> Option<UsersLimit> {
     let resource = Resource::FileSize;
-    let allowed = sys::hard_limit(resource).filter(|&allowed| bytes >= allowed)?;
-    Some(HardLimit { resource, allowed })
+    let allowed = sys::users_limit(resource).filter(|&allowed| bytes >= allowed)?;
+    Some(UsersLimit { resource, allowed })
 }
 
 /// The limit that may be why a run failed.
-pub(super) fn behind_failure(run: &Run, limits: &Limits) -> Option<HardLimit> {
+pub(super) fn behind_failure(run: &Run, limits: &Limits) -> Option<UsersLimit> {
     let crash = match run.end {
         End::Signalled(code) => Some(sys::crash_kind(code)),
         End::Exited(status) if status != 0 || !run.stderr.is_empty() => None,

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use crate::fresh::{Meter, TICK, unless_interrupted};
 use crate::limits::Limits;
+use crate::quota::Quota;
 use crate::streams::Streams;
 use crate::sys::{Channel, Launch, Message, ProcessTree};
 use crate::{End, Run, cannot};
@@ -79,7 +80,7 @@ impl WarmProcess {
     /// A server that is ready, or why the program cannot be hosted.
     pub fn start(launch: Launch<'_>, limits: &Limits) -> Result<Result<Self, String>, Error> {
         let mut server = Self::spawn(launch).map_err(cannot("start a warm runner"))?;
-        Ok(match server.listen(limits, START_TIME)? {
+        Ok(match server.listen(limits, None, START_TIME)? {
             Response::Ready => Ok(server),
             Response::Gone => Err(GONE.into()),
             _ => Err(server.last_error_line()),
@@ -102,6 +103,7 @@ impl WarmProcess {
         input: &[u8],
         arguments: &[OsString],
         limits: &Limits,
+        quota: &Quota,
         patience: Duration,
     ) -> Result<Reply, Error> {
         unless_interrupted()?;
@@ -111,7 +113,7 @@ impl WarmProcess {
         (self.streams.reset(input)).map_err(cannot("store an input"))?;
         let started = Instant::now();
         let response = match self.channel.send(&request) {
-            Ok(()) => self.listen(limits, patience)?,
+            Ok(()) => self.listen(limits, Some(quota), patience)?,
             Err(_) => Response::Gone,
         };
         let elapsed = started.elapsed();
@@ -139,7 +141,12 @@ impl WarmProcess {
         Run::collect(&self.streams, limits, end, cpu, peak).map(Reply::Done)
     }
 
-    fn listen(&mut self, limits: &Limits, patience: Duration) -> Result<Response, Error> {
+    fn listen(
+        &mut self,
+        limits: &Limits,
+        quota: Option<&Quota>,
+        patience: Duration,
+    ) -> Result<Response, Error> {
         let failed = |error: io::Error| cannot("watch a warm runner")(error);
         let (mut meter, mut used_before) = (Meter::default(), None);
         let mut has_ended = false;
@@ -151,7 +158,7 @@ impl WarmProcess {
             }
             // Its last reply may be on the way, so the channel gets one more tick.
             has_ended = self.tree.ends_within(Duration::ZERO).map_err(failed)?;
-            meter.tick(&self.tree.usage());
+            meter.tick(&self.tree.usage(), quota);
             // Most cases end before they are measured, so the count starts at the first tick.
             let used = meter
                 .cpu
@@ -160,6 +167,7 @@ impl WarmProcess {
             if used + meter.asleep >= patience
                 || self.streams.trim().map_err(failed)?.output > limits.output
                 || meter.peak_resident > limits.memory
+                || meter.passed_cap.is_some()
             {
                 return Ok(Response::NearLimit);
             }

@@ -32,7 +32,7 @@ pub(super) fn accident(run: &Run) -> Option<Verdict> {
     Some(match run.end {
         End::Exited(0) => return None,
         End::OverTime | End::Asleep => Verdict::TimeLimit,
-        End::OverOutput => Verdict::OutputLimit,
+        End::OverOutput | End::OverFiles => Verdict::OutputLimit,
         End::OverMemory => Verdict::MemoryLimit,
         _ if diagnose::ran_out_of_memory(run) => Verdict::MemoryLimit,
         _ => Verdict::RuntimeError,

@@ -7,7 +7,7 @@
 //! | `Channel` | Start a warm runner, and exchange bytes with it |
 //! | `ProcessCleanup` | Notice a request to stop, and leave no process behind |
 //! | `stream_file`, `read_at`, `write_all_at`, `forget_start` | Files as standard streams |
-//! | `describe_crash`, `crash_kind`, `hard_limit` | Why a process may have failed |
+//! | `describe_crash`, `crash_kind`, `users_limit` | Why a process may have failed |
 //! | `is_executable`, `executable_names`, `open_to_all` | What files' names and modes mean |
 
 mod access;
@@ -20,6 +20,7 @@ use std::process::Command;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use crate::quota::Quota;
 pub(crate) use access::{Access, DeniedAccess};
 #[cfg(unix)]
 pub use unix::*;
@@ -38,9 +39,11 @@ pub enum End {
     Asleep,
     OverMemory,
     OverOutput,
+    OverFiles,
+    OverProcesses,
 }
 
-/// What the system can put a hard limit on.
+/// What the system can put a limit on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Resource {
     Stack,
@@ -65,6 +68,8 @@ pub(crate) struct Launch<'a> {
     pub sandbox: Option<&'a Sandbox>,
     /// Whether to record the files that it is refused, which slows it a little.
     pub is_traced: bool,
+    /// For whoever watches the run. A compiler has none.
+    pub quota: Option<Quota>,
 }
 
 impl<'a> Launch<'a> {
@@ -75,6 +80,7 @@ impl<'a> Launch<'a> {
             fixed_addresses: false,
             sandbox,
             is_traced: false,
+            quota: None,
         }
     }
 }
@@ -87,8 +93,13 @@ pub(crate) type Message = [u8; 16];
 pub(crate) struct Usage {
     /// `None` where the system does not keep count.
     pub cpu: Option<Duration>,
-    /// The most that any one process was seen to hold, since forked ones share their pages.
+    /// What they hold together, with shared pages counted once, or the peak of one if that is more.
     pub resident: u64,
+    pub processes: usize,
+    /// This and the next are 0 where the system does not show them.
+    pub threads: usize,
+    /// The size of the open files that have been deleted.
+    pub unnamed_bytes: u64,
     /// Whether any thread runs, or waits for a processor or a disk. `None` if that is hidden.
     pub awake: Option<bool>,
 }

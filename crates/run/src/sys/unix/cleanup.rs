@@ -13,7 +13,7 @@ use rustix::process::{Pid, Signal, WaitOptions, kill_process_group, setsid, wait
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
 
 use super::kernel;
-use super::rlimits::{Used, lift_soft_limits};
+use super::rlimits::{Used, allow_own_files};
 
 /// The numbers of the running groups, and 0 in each free place.
 type Table = [AtomicI32; 4096];
@@ -28,7 +28,7 @@ pub struct ProcessCleanup {
 impl ProcessCleanup {
     /// For the main thread, which must start no program itself.
     pub fn begin() -> Self {
-        lift_soft_limits();
+        allow_own_files();
         kernel::prepare_parent();
         let watchdog = start_watchdog()
             .inspect_err(|error| tracing::debug!(%error, "running without a watchdog"))
@@ -50,7 +50,7 @@ impl ProcessCleanup {
         self.stop_requested.load(Relaxed)
     }
 
-    /// The processor time of banrye itself, where a hard limit may apply to it.
+    /// The processor time of banrye itself, where a limit may apply to it.
     pub fn own_time(&self) -> Option<Duration> {
         Used::by_this_process().ok().map(|used| used.cpu)
     }

@@ -1,8 +1,10 @@
 //! What Linux has beyond POSIX: files in memory, descriptors for processes, `/proc` and adoption.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -14,6 +16,7 @@ use rustix::process::{
 };
 
 use super::is_readable_within;
+use crate::limits::{MOST_PROCESSES, MOST_THREADS};
 use crate::sys::Usage;
 
 pub(crate) const HAS_FORK_SERVER: bool = true;
@@ -87,12 +90,18 @@ pub(super) struct Sampler {
     root: Pid,
     /// Readable once the process has exited.
     exited: OwnedFd,
+    /// What each process held at the last look, by its folder.
+    shares: BTreeMap<PathBuf, u64>,
 }
 
 impl Sampler {
     pub fn new(root: Pid) -> io::Result<Self> {
         match pidfd_open(root, PidfdFlags::empty()) {
-            Ok(exited) => Ok(Self { root, exited }),
+            Ok(exited) => Ok(Self {
+                root,
+                exited,
+                shares: BTreeMap::new(),
+            }),
             Err(Errno::NOSYS) => Err(io::Error::other("banrye needs Linux 5.3 or later")),
             Err(error) => Err(error.into()),
         }
@@ -107,28 +116,62 @@ impl Sampler {
     }
 
     pub fn usage(&mut self) -> Usage {
-        let (mut ticks, mut resident, mut awake) = (0, 0, false);
+        let (mut usage, mut ticks, mut awake) = (Usage::default(), 0, false);
+        let (mut holders, mut unnamed) = (Vec::new(), BTreeMap::new());
         let mut pending = vec![self.root];
         while let Some(folder) = pending.pop().map(folder_of) {
             let Some(stat) = Stat::read(&folder) else {
                 continue;
             };
             ticks += stat.processor_ticks();
-            resident = peak_resident(&folder).max(resident);
+            let peak = peak_resident(&folder);
+            usage.resident = usage.resident.max(peak);
+            usage.processes += 1;
+            usage.threads += stat.threads();
+            // Whatever starts them without end must not gain on this walk.
+            if usage.processes > MOST_PROCESSES || usage.threads > MOST_THREADS {
+                return usage;
+            }
+            unnamed.extend(unnamed_files(&folder));
+            let mut lends_memory = false;
             let threads = fs::read_dir(folder.join("task")).into_iter().flatten();
             for thread in threads.flatten().map(|thread| thread.path()) {
                 let known = pending.len();
                 pending.extend(children_of(&thread));
-                let is_parent = pending.len() > known;
-                awake = awake || Stat::read(&thread).is_some_and(|stat| stat.is_awake(is_parent));
+                match Stat::read(&thread).and_then(|stat| stat.0.chars().next()) {
+                    // A parent in `vfork` is in the state of one that waits for a disk.
+                    Some('D') if pending.len() > known => lends_memory = true,
+                    Some('R' | 'D') => awake = true,
+                    _ => {}
+                }
             }
+            holders.extend((!lends_memory).then_some((folder, peak)));
         }
         let milliseconds = ticks * 1000 / rustix::param::clock_ticks_per_second();
         Usage {
             cpu: Some(Duration::from_millis(milliseconds)),
-            resident,
+            resident: self.held_together(holders, usage.resident),
+            unnamed_bytes: unnamed.into_values().fold(0, u64::saturating_add),
             awake: Some(awake),
+            ..usage
         }
+    }
+
+    /// What these processes hold together, given each one's peak, or the largest peak if more.
+    fn held_together(&mut self, holders: Vec<(PathBuf, u64)>, largest: u64) -> u64 {
+        let earlier = std::mem::take(&mut self.shares);
+        // The kernel walks every page to tell a share, which a small launcher is not worth.
+        if holders.iter().map(|it| it.1).sum::<u64>() <= largest + largest / 16 {
+            return largest;
+        }
+        let mut total = 0;
+        for (folder, _) in holders {
+            let share = bytes_in(&folder.join("smaps_rollup"), "Pss:");
+            // Shares move as processes start and end, so only what two looks agree on counts.
+            total += earlier.get(&folder).map_or(0, |&before| share.min(before));
+            self.shares.insert(folder, share);
+        }
+        total.max(largest)
     }
 }
 
@@ -142,9 +185,9 @@ impl Stat {
         Some(Self(text.rsplit_once(") ")?.1.to_owned()))
     }
 
-    /// A parent in `vfork` is in the state of one that waits for a disk.
-    fn is_awake(&self, is_parent: bool) -> bool {
-        self.0.starts_with('R') || (self.0.starts_with('D') && !is_parent)
+    fn threads(&self) -> usize {
+        let field = self.0.split(' ').nth(20 - 3);
+        field.and_then(|it| it.parse().ok()).unwrap_or(0)
     }
 
     /// Fields 14 to 17: user and system time, its own and that of the children it has waited for.
@@ -169,9 +212,25 @@ fn children_of(thread: &Path) -> Vec<Pid> {
         .collect()
 }
 
+/// The inodes and sizes of the deleted files that a process has open, but for its streams.
+fn unnamed_files(process: &Path) -> impl Iterator<Item = (u64, u64)> {
+    let descriptors = fs::read_dir(process.join("fd")).into_iter().flatten();
+    descriptors.flatten().filter_map(|descriptor| {
+        let name = fs::read_link(descriptor.path()).ok()?;
+        let name = name.to_string_lossy();
+        let is_deleted = name.ends_with(" (deleted)") && !name.starts_with("/memfd:stream ");
+        let file = is_deleted.then(|| descriptor.path().metadata())?.ok()?;
+        Some((file.ino(), file.blocks() * 512))
+    })
+}
+
 fn peak_resident(process: &Path) -> u64 {
-    let status = read_text(&process.join("status"));
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+    bytes_in(&process.join("status"), "VmHWM:")
+}
+
+fn bytes_in(file: &Path, label: &str) -> u64 {
+    let text = read_text(file);
+    let line = text.lines().find_map(|line| line.strip_prefix(label));
     let kilobytes = line.and_then(|line| line.split_whitespace().next()?.parse::<u64>().ok());
     kilobytes.unwrap_or(0) * 1024
 }

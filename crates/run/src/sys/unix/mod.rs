@@ -30,7 +30,7 @@ use rustix::io::Errno;
 pub(crate) use channel::Channel;
 pub use cleanup::ProcessCleanup;
 pub(crate) use kernel::{HAS_FORK_SERVER, forget_start, stream_file};
-pub(crate) use rlimits::hard_limit;
+pub(crate) use rlimits::users_limit;
 pub(crate) use sandbox::Sandbox;
 pub(crate) use tree::ProcessTree;
 

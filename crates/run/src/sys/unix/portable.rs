@@ -116,8 +116,10 @@ impl Sampler {
         let milliseconds = family().map(Process::accumulated_cpu_time).sum();
         Usage {
             cpu: Some(Duration::from_millis(milliseconds)),
+            // A sum would count the pages that forks share again and again.
             resident: family().map(Process::memory).max().unwrap_or(0),
-            awake: None,
+            processes: family().count(),
+            ..Usage::default()
         }
     }
 }

@@ -7,19 +7,17 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use rustix::process::{Pid, Resource, Signal, kill_process, kill_process_group};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::cleanup::Registration;
 use super::kernel::{self, Sampler};
-use super::rlimits::{Used, allow};
+use super::rlimits::{self, Used};
 use super::sandbox::Supervised;
 use super::starter::Starter;
 use crate::limits::MB;
 use crate::sys::{End, Finished, Launch, Usage};
 use banrye_engine::sync::locked;
 
-/// Stops a program that writes a local file for ever before the disk is full.
-const LARGEST_FILE: u64 = 2048 * MB;
 /// What a child may touch between measuring itself and becoming the program.
 const GROWTH_BEFORE_EXEC: u64 = MB / 2;
 
@@ -61,11 +59,8 @@ impl ProcessTree {
         command.stdin(input).stdout(output).stderr(error);
         let (mut sizes, mut size_writer) = io::pipe()?;
         let is_warm = !pipes.is_empty();
+        let set_limits = rlimits::for_program(launch.stack);
         let prepare = move || {
-            // macOS may refuse. An overflow is then put down to its hard limit.
-            let _ = allow(Resource::Stack, Some(launch.stack));
-            allow(Resource::Core, Some(0))?;
-            allow(Resource::Fsize, Some(LARGEST_FILE))?;
             kernel::prepare_child(launch.fixed_addresses)?;
             size_writer.write_all(&Used::by_this_process()?.peak_resident.to_ne_bytes())?;
             for (pipe, number) in pipes.iter().zip(3..) {
@@ -74,7 +69,7 @@ impl ProcessTree {
                     return Err(io::Error::last_os_error());
                 }
             }
-            Ok(())
+            set_limits()
         };
         // SAFETY: between fork and exec the closure makes system calls only, and does not allocate.
         unsafe { command.process_group(0).pre_exec(prepare) };

@@ -66,7 +66,7 @@ impl ProcessCleanup {
 }
 
 /// A program's stack is fixed when it is linked. Node's is this large, and most are smaller.
-pub(crate) fn hard_limit(resource: Resource) -> Option<u64> {
+pub(crate) fn users_limit(resource: Resource) -> Option<u64> {
     (resource == Resource::Stack).then_some(8 * MB)
 }
 

@@ -76,14 +76,17 @@ impl ProcessTree {
         Usage {
             cpu: self.job.cpu(),
             resident: self.resident(),
-            awake: None,
+            processes: self.job.accounts().ActiveProcesses as usize,
+            ..Usage::default()
         }
     }
 
     /// The first process may be a mere launcher, as in a virtual environment of Python.
     pub fn resident(&mut self) -> u64 {
-        let peaks = self.job.members().map(|member| peak_resident(&member));
-        peaks.fold(peak_resident(&self.first), u64::max)
+        let members: Vec<_> = self.job.members().map(|it| memory_of(&it)).collect();
+        let together = members.iter().map(|it| it.WorkingSetSize).sum();
+        let peaks = members.iter().map(|it| it.PeakWorkingSetSize);
+        (peaks.fold(together, usize::max)).max(memory_of(&self.first).PeakWorkingSetSize) as u64
     }
 
     /// Kills whatever is left.
@@ -131,12 +134,12 @@ fn is_exception(status: i32) -> bool {
     status as u32 >> 24 == 0xC0 || matches!(status, STATUS_BREAKPOINT | STATUS_FATAL_APP_EXIT)
 }
 
-fn peak_resident(process: &impl AsRawHandle) -> u64 {
+fn memory_of(process: &impl AsRawHandle) -> PROCESS_MEMORY_COUNTERS {
     let mut counters = PROCESS_MEMORY_COUNTERS::default();
     let size = size_of_val(&counters) as u32;
     // SAFETY: the handle is open, and the size is that of the value. A failure leaves it zero.
     unsafe { K32GetProcessMemoryInfo(process.as_raw_handle(), &raw mut counters, size) };
-    counters.PeakWorkingSetSize as u64
+    counters
 }
 
 /// `JOBOBJECT_BASIC_PROCESS_ID_LIST`, with room for more than one.
@@ -178,9 +181,12 @@ impl Job {
         answer
     }
 
+    fn accounts(&self) -> JOBOBJECT_BASIC_ACCOUNTING_INFORMATION {
+        self.query(JobObjectBasicAccountingInformation)
+    }
+
     fn cpu(&self) -> Option<Duration> {
-        let used: JOBOBJECT_BASIC_ACCOUNTING_INFORMATION =
-            self.query(JobObjectBasicAccountingInformation);
+        let used = self.accounts();
         let tenths_of_microseconds = (used.TotalUserTime + used.TotalKernelTime) as u64;
         // No process starts without a page fault, so a system that saw none keeps no accounts.
         (tenths_of_microseconds > 0 || used.TotalPageFaultCount > 0)
