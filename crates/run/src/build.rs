@@ -1,14 +1,15 @@
 //! Builds a source file as judges build it, from a UTF-8 copy in the cache.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use crate::diagnose::EMPTY_FILE;
 use crate::encoding::{decode, read_file};
 use crate::error::EnvironmentError;
 use crate::language::compile::{
-    BuildContext, BuildError, BuildOptions, LARGEST_SOURCE, Neighbours,
+    BuildContext, BuildError, BuildOptions, DataFiles, LARGEST_SOURCE, Neighbours,
 };
-use crate::language::{EXECUTABLE, Language};
+use crate::language::{EXECUTABLE, HEADER_EXTENSIONS, Language};
 use crate::sys::is_executable;
 use crate::toolchain::Tool;
 use crate::{Program, cannot};
@@ -43,11 +44,39 @@ pub fn imported_files(path: &Path) -> Vec<PathBuf> {
     found.unwrap_or_default()
 }
 
-/// Puts the likely cause before a compiler's complaint, where that is plain.
-fn with_likely_cause(error: BuildError, language: Language, source: &str) -> BuildError {
+fn is_source(path: &Path) -> bool {
+    let is_header = |found| HEADER_EXTENSIONS.iter().any(|it| found == *it);
+    Language::by_extension(path).is_some() || path.extension().is_some_and(is_header)
+}
+
+/// Fails if the tool refuses an empty program too, for then its complaints are about no source.
+fn check_tool(context: &BuildContext<'_>) -> Result<(), BuildError> {
+    let options = BuildOptions {
+        helper: false,
+        ..context.options.clone()
+    };
+    let control = BuildContext {
+        source: context.language.empty_program,
+        options: &options,
+        data: &DataFiles::default(),
+        ..context.clone()
+    };
+    match context.language.rules.build(&control) {
+        Err(BuildError::Rejected(said)) => Err(BuildError::of_machine(&context.tool.path, &said)),
+        other => other.map(drop),
+    }
+}
+
+/// Blames the machine for a compiler's complaint, or puts its likely cause first, where either is
+/// plain.
+fn with_likely_cause(error: BuildError, context: &BuildContext<'_>) -> BuildError {
     let BuildError::Rejected(complaint) = &error else {
         return error;
     };
+    if let Err(of_machine) = check_tool(context) {
+        return of_machine;
+    }
+    let (language, source) = (context.language, context.source);
     let hint = (source.trim().is_empty().then(|| EMPTY_FILE.into()))
         .or_else(|| language.rules.rejection_hint(source, complaint));
     match hint {
@@ -68,13 +97,18 @@ pub fn build(path: &Path, options: &BuildOptions) -> Result<Program, BuildError>
             Tool::find(&language.toolchain, options.compiler.as_deref())?,
         )
     };
+    let data = (options.folder.as_ref()).map(|folder| DataFiles::of(folder, is_source));
+    let data = data.transpose()?.unwrap_or_default();
+    let mut access = tool.access(path.parent().unwrap_or(path));
+    access.readable.extend_from_slice(&data.places);
     let context = BuildContext {
         path,
         source: &source,
         language,
         tool: &tool,
         options,
-        access: tool.access(path.parent().unwrap_or(path)),
+        data: &data,
+        access,
     };
     let (built, shim) = std::thread::scope(|scope| {
         let warm = options.warm && !options.sanitize;
@@ -90,14 +124,18 @@ pub fn build(path: &Path, options: &BuildOptions) -> Result<Program, BuildError>
         let built = language.rules.build(&context);
         (built, shim.and_then(|shim| shim.join().ok().flatten()))
     });
-    let built = built.map_err(|error| with_likely_cause(error, language, &source))?;
+    let built = built.map_err(|error| with_likely_cause(error, &context))?;
     let shim = shim.filter(|_| built.can_be_warm);
     let mut access = context.access;
     if let Some(runtime) = built.runtime.as_ref().filter(|it| it.path != tool.path) {
         access = Tool::at(runtime.path.clone()).access(path.parent().unwrap_or(path));
     }
-    let own = (built.cached.as_ref()).map_or(&built.target, |it| &it.folder);
-    (access.readable).extend(built.readable.iter().chain([own]).cloned());
+    let mut own_places = [&built.readable[..], &data.places].concat();
+    match &built.cached {
+        Some(cached) => access.readable.push(cached.folder.clone()),
+        None => own_places.push(built.target.clone()),
+    }
+    access.readable.extend_from_slice(&own_places);
     (access.readable).extend(shim.iter().flatten().map(|it| it.folder().into()));
     access.listable.extend_from_slice(&built.listable);
     access.shares_memory = (SHARES_MEMORY.iter()).any(|sign| source.contains(sign));
@@ -111,5 +149,8 @@ pub fn build(path: &Path, options: &BuildOptions) -> Result<Program, BuildError>
         shim,
         source,
         built,
+        data,
+        own_places,
+        fingerprint: OnceLock::new(),
     })
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::confinement::settings;
+use crate::confinement::{check_moves, settings};
 use crate::error::EnvironmentError;
 use crate::language::{EXECUTABLE, Language};
 use crate::limits::Limits;
@@ -76,11 +76,14 @@ pub(super) fn telling_part_of_stderr(program: &Program, run: &Run) -> String {
 }
 
 /// Makes a crash of an exception that ended a thread, after which runtimes exit with 0. Fails if
-/// the run shows that this machine lacks a package.
+/// the run shows that this machine lacks a package, or that its confinement is too strict.
 pub(super) fn interpret(program: &Program, run: &mut Run) -> Result<(), EnvironmentError> {
     let rules = program.language.rules;
     if run.succeeded() && rules.has_lost_a_thread(&run.stderr) {
         run.end = End::Exited(1);
+    }
+    if !run.succeeded() {
+        check_moves(program.name.as_ref(), &run.stderr)?;
     }
     let missing = (program.built.runtime.as_ref().filter(|_| !run.succeeded()))
         .and_then(|runtime| rules.missing_package(&run.stderr, &runtime.path));

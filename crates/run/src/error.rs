@@ -49,9 +49,25 @@ pub enum EnvironmentError {
     ToolCannotWork { tool: PathBuf, said: String },
     #[error(
         "{tool} was refused a file ({said}); a compiler reads only the system and the source's own \
-         files, and --allow PATH opens one more place"
+         files; --allow PATH opens one more place, and --unconfined all"
     )]
     ToolWasRefused { tool: PathBuf, said: String },
+    #[error(
+        "{tool} fails, and the source is not the cause ({said}); if it works outside banrye, open \
+         what it needs with --allow PATH, or add --unconfined"
+    )]
+    ToolFailsConfined { tool: PathBuf, said: String },
+    #[error(
+        "{0} moves a file between folders, which no confined program can do before Linux 5.19; \
+         add --unconfined, or use a newer kernel"
+    )]
+    CannotMoveFiles(PathBuf),
+    #[error(
+        "confinement does not let a program open {0}, which is its own, as happens on folders that \
+         a virtual machine shares, such as WSL's /mnt/c; move it to a disk of Linux's own, or add \
+         --unconfined"
+    )]
+    OwnFileRefused(PathBuf),
     #[error("{tool} seems too old for {} ({said}); put version {needed} or later first on the PATH",
         file_name(.file))]
     OldTool {

@@ -31,7 +31,7 @@ pub use cache::{CachedFolder, Key, Memo, cache_folder, embedded_folder, state_fo
 pub use error::cannot;
 pub use fresh::TIMED_BY_CLOCK;
 pub use interactor::Interactor;
-pub use language::compile::{BuildError, BuildOptions};
+pub use language::compile::{BuildError, BuildOptions, ProgramFolder};
 pub use outcome::{Run, describe_end};
 pub use program::Program;
 pub use sys::End;

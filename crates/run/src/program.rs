@@ -1,13 +1,15 @@
 //! The result of a build, and the command that runs it.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::OnceLock;
 
+use crate::cache::Key;
 use crate::error::EnvironmentError;
-use crate::language::Language;
-use crate::language::compile::{BuildOptions, Built};
+use crate::language::compile::{BuildOptions, Built, DataFiles};
 use crate::language::shim::Shim;
+use crate::language::{EXECUTABLE, Language};
 use crate::limits::Limits;
 use crate::sys::{Access, Launch, Sandbox};
 use crate::{confinement, environment};
@@ -25,6 +27,10 @@ pub struct Program {
     pub(crate) options: BuildOptions,
     pub(crate) source: String,
     pub(crate) built: Built,
+    pub(crate) data: DataFiles,
+    /// The files that it runs from or reads where they lie, and not from the cache.
+    pub(crate) own_places: Vec<PathBuf>,
+    pub(crate) fingerprint: OnceLock<Option<Key>>,
     /// All but the scratch folder.
     pub(crate) access: Access,
     /// The warm runner, or why this program cannot have the one of its language.
@@ -43,10 +49,16 @@ impl Program {
         confinement::refusals(&self.access, build.map(|it| &*it.folder))
     }
 
-    /// Changes with the source, what it imports, its flags, its compiler and what it may read.
-    pub fn fingerprint(&self) -> blake3::Hash {
-        let key = (self.built.key.clone()).with(format!("{:?}", confinement::settings()));
-        key.with([u8::from(self.options.helper)]).hash()
+    /// Changes with its build, the files that it is handed, and any other that it can read but for
+    /// the system's. `None` if there is no telling which those are.
+    pub fn fingerprint(&self, handed: &[PathBuf]) -> Option<Key> {
+        let own = self.fingerprint.get_or_init(|| {
+            // An executable may start any program that is installed.
+            (self.language != EXECUTABLE && confinement::bounds_reading()).then_some(())?;
+            let key = self.built.key.clone().with([u8::from(self.options.helper)]);
+            key.with_state_of(self.own_places.iter().chain(&self.built.packages))
+        });
+        own.clone()?.with_state_of(handed)
     }
 
     /// Fails if the build has changed since it was made, for then its runs say nothing.

@@ -1,7 +1,6 @@
 //! Runs a built program on inputs, from any number of threads, each in a scratch folder.
 
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
@@ -10,6 +9,7 @@ use std::thread::{self, ThreadId};
 use std::time::Duration;
 
 use crate::encoding::read_file;
+use crate::error::EnvironmentError;
 use crate::fresh::run_fresh;
 use crate::language::shim::Shim;
 use crate::limits::{Limits, MB};
@@ -42,12 +42,18 @@ impl<'a> Job<'a> {
             ..Self::default()
         }
     }
+
+    /// The files outside the scratch folder that the arguments name, which the program may read.
+    pub fn handed(&self) -> Vec<PathBuf> {
+        let paths = self.arguments.iter().map(Path::new);
+        let files = paths.filter(|path| path.is_absolute() && path.is_file());
+        files.map(PathBuf::from).collect()
+    }
 }
 
 struct Slot {
     server: Option<WarmProcess>,
     sandbox: Option<Sandbox>,
-    /// The files outside the scratch folder that the arguments name.
     handed: Vec<PathBuf>,
     scratch: Scratch,
     last_user: ThreadId,
@@ -185,36 +191,42 @@ impl Runner {
         }
     }
 
+    fn new_slot(&self, handed: Vec<PathBuf>, last_user: ThreadId) -> Result<Slot, Error> {
+        let (scratch, mut access) = (Scratch::new()?, self.program.access.clone());
+        access.readable.extend_from_slice(&handed);
+        access.writable.push(scratch.path().into());
+        let sandbox = confinement::sandbox(access)?;
+        let always = [self.program.built.target.clone(), scratch.path().into()];
+        let needed = [&self.program.own_places[..], &handed, &always].concat();
+        if let Some(place) = sandbox.as_ref().and_then(|it| it.first_refused(&needed)) {
+            return Err(EnvironmentError::OwnFileRefused(place).into());
+        }
+        Ok(Slot {
+            server: None,
+            sandbox,
+            handed,
+            scratch,
+            last_user,
+        })
+    }
+
     /// Also tells whether the run left more files than it may.
     fn in_slot<T>(
         &self,
         job: Job<'_>,
         run: impl FnOnce(&mut Slot, &Quota) -> Result<T, Error>,
     ) -> Result<(T, bool), Error> {
-        let last_user = thread::current().id();
-        let handed = (job.arguments.iter().map(Path::new))
-            .filter(|path| path.is_absolute() && path.is_file());
-        let handed: Vec<_> = handed.map(PathBuf::from).collect();
+        let (last_user, handed) = (thread::current().id(), job.handed());
         let mut slot = match self.take_idle_slot(last_user) {
             Some(slot) if slot.handed == handed => Slot { last_user, ..slot },
-            _ => {
-                let (scratch, mut access) = (Scratch::new()?, self.program.access.clone());
-                access.readable.extend_from_slice(&handed);
-                access.writable.push(scratch.path().into());
-                Slot {
-                    server: None,
-                    sandbox: confinement::sandbox(access)?,
-                    handed,
-                    scratch,
-                    last_user,
-                }
-            }
+            _ => self.new_slot(handed, last_user)?,
         };
-        for (name, content) in job.files {
-            fs::write(slot.scratch.path().join(name), content)
-                .map_err(cannot("write to a scratch folder"))?;
+        let data = (self.program.data.contents.iter()).map(|(name, bytes)| (&**name, &**bytes));
+        let given = data.chain((job.files.iter()).map(|&(name, bytes)| (Path::new(name), bytes)));
+        for (name, content) in given.clone() {
+            (slot.scratch.write(name, content)).map_err(cannot("write to a scratch folder"))?;
         }
-        let quota = Quota::of(slot.scratch.path(), job.files.iter().map(|it| it.1.len()));
+        let quota = Quota::of(slot.scratch.path(), given.map(|it| it.1.len()));
         let result = run(&mut slot, &quota)?;
         let is_empty = slot.scratch.is_empty();
         let left_too_much = !is_empty && quota.is_passed(0);

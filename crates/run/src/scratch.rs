@@ -53,6 +53,13 @@ impl Scratch {
         &self.work
     }
 
+    pub fn write(&self, name: &Path, content: &[u8]) -> io::Result<()> {
+        if let Some(folder) = name.parent().filter(|it| *it != Path::new("")) {
+            fs::create_dir_all(self.work.join(folder))?;
+        }
+        fs::write(self.work.join(name), content)
+    }
+
     pub fn is_empty(&self) -> bool {
         fs::read_dir(&self.work).is_ok_and(|mut entries| entries.next().is_none())
     }

@@ -24,7 +24,7 @@ pub(super) struct Tool {
     /// All that it says of its version.
     identity: String,
     /// The folders of its packages, wherever they are.
-    libraries: Vec<PathBuf>,
+    pub libraries: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -198,18 +198,6 @@ impl Tool {
     /// Whether its account of its version has these words.
     pub fn mentions(&self, words: &str) -> bool {
         self.identity.contains(words)
-    }
-
-    /// Whether it has a module of this name, built in or in a folder of its packages.
-    pub fn has_module(&self, name: &str) -> bool {
-        let mut entries = self
-            .libraries
-            .iter()
-            .flat_map(fs::read_dir)
-            .flatten()
-            .flatten();
-        self.mentions(&format!("'{name}'"))
-            || entries.any(|it| it.file_name().to_string_lossy().split('.').next() == Some(name))
     }
 
     pub fn is_gcc(&self) -> bool {

@@ -17,7 +17,9 @@ use banrye_engine::{Error, SearchError};
 use banrye_run::limits::Limits;
 use banrye_run::runner::Job;
 use banrye_run::warm_search::{Shortcuts, WarmOrFresh};
-use banrye_run::{BuildError, BuildOptions, End, Memo, Program, Run, build, describe_end};
+use banrye_run::{
+    BuildError, BuildOptions, End, Memo, Program, ProgramFolder, Run, build, describe_end,
+};
 
 /// The exit status by which a reference says that an input breaks a promise of the statement.
 pub(super) const REFUSAL: i32 = 43;
@@ -90,6 +92,7 @@ impl Helper {
             context: Arc::clone(context),
             options: BuildOptions {
                 testlib_folder: context.testlib_folder.clone(),
+                folder: ProgramFolder::of(&source.path, &source.name),
                 warm: context.warm,
                 helper: true,
                 ..BuildOptions::default()

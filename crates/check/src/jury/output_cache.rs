@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use banrye_engine::Error;
 use banrye_run::runner::Job;
-use banrye_run::{End, Key, Memo, Program, Run};
+use banrye_run::{End, Memo, Program, Run};
 
 /// Part of every key, so another format is simply not found.
 const FORMAT: &str = "run 1: nanoseconds and peak bytes as little-endian u64, then the output";
@@ -20,15 +20,12 @@ pub(super) fn or_run(
     run: impl FnOnce() -> Result<Run, Error>,
 ) -> Result<Run, Error> {
     // A checker's run depends on the solution, and its words matter too.
-    if !job.files.is_empty() {
+    let fingerprint = (job.files.is_empty()).then(|| program.fingerprint(&job.handed()));
+    let Some(key) = fingerprint.flatten() else {
         return run();
-    }
+    };
     let arguments = job.arguments.iter().map(|word| word.as_encoded_bytes());
-    let key = Key::new(FORMAT)
-        .with(program.fingerprint().as_bytes())
-        .with(job.input)
-        .with_all(arguments)
-        .hash();
+    let key = key.with(FORMAT).with(job.input).with_all(arguments).hash();
     if let Some(earlier) = memo.get(&key).as_deref().and_then(decoded) {
         return Ok(earlier);
     }

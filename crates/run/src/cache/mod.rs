@@ -9,10 +9,13 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{env, io};
 
+use walkdir::WalkDir;
+
 pub use folder::{CachedFolder, embedded_folder};
 pub use memo::Memo;
 
 use crate::error::EnvironmentError;
+use crate::sys::last_change;
 use banrye_engine::Error;
 
 /// The variables that move the cache and the state.
@@ -29,6 +32,9 @@ const LOCK: &str = ".lock";
 const SEAL: &str = ".seal-1";
 const DISCARDED: &str = "discarded";
 const UNFINISHED: &str = "unfinished-";
+
+/// Looking at more files than this would cost more than a cache saves.
+const MOST_WATCHED: usize = 100_000;
 
 /// Removes a folder, by way of another name so that no run can find half of it.
 fn discard(folder: &Path) -> io::Result<()> {
@@ -136,6 +142,25 @@ impl Key {
         let mut content = blake3::Hasher::new();
         content.update_reader(File::open(path)?)?;
         Ok(self.with(content.finalize().as_bytes()))
+    }
+
+    /// Adds the name, size and last change of each file in these places. `None` for too many.
+    pub(crate) fn with_state_of<'a>(
+        mut self,
+        places: impl IntoIterator<Item = &'a PathBuf>,
+    ) -> Option<Self> {
+        let places = places.into_iter().flat_map(|it| it.canonicalize());
+        let entries = places.flat_map(|place| WalkDir::new(place).sort_by_file_name());
+        for (before, entry) in entries.flatten().enumerate() {
+            if before == MOST_WATCHED {
+                return None;
+            }
+            if let Some(file) = entry.metadata().ok().filter(|it| !it.is_dir()) {
+                self = (self.with_path(entry.path()).with(file.len().to_le_bytes()))
+                    .with(last_change(&file).to_le_bytes());
+            }
+        }
+        Some(self)
     }
 
     pub fn hash(&self) -> blake3::Hash {

@@ -41,6 +41,23 @@ pub fn settings() -> &'static Settings {
     SETTINGS.get_or_init(Settings::default)
 }
 
+pub(crate) fn is_on() -> bool {
+    !settings().is_off && why_unavailable().is_ok_and(|why| why.is_none())
+}
+
+/// Whether a program can read nothing but what banrye itself gives it.
+pub(crate) fn bounds_reading() -> bool {
+    !cfg!(windows) && settings().allowed.is_empty() && is_on()
+}
+
+/// Fails if a program's last words show that it failed by a gap in this kernel's confinement.
+pub(crate) fn check_moves(program: &Path, said: &str) -> Result<(), EnvironmentError> {
+    match said.contains("cross-device link") && Sandbox::forbids_moves() && is_on() {
+        true => Err(EnvironmentError::CannotMoveFiles(program.into())),
+        false => Ok(()),
+    }
+}
+
 /// The canonical paths of those that exist.
 fn existing(paths: impl IntoIterator<Item: AsRef<Path>>) -> Vec<PathBuf> {
     let paths = paths.into_iter();

@@ -14,6 +14,7 @@ const C: Language = Language {
         c_compiler_advice("GCC (apt install gcc)"),
     ),
     standards: &["gnu11", "gnu2x"],
+    empty_program: "int main(void) { return 0; }\n",
     allowance: Allowance::NATIVE,
     rules: &CFamily {
         name: "c",

@@ -15,6 +15,7 @@ pub(super) const CPP: Language = Language {
         c_compiler_advice("GCC (apt install g++)"),
     ),
     standards: &["gnu++17", "gnu++20", "gnu++2b", "gnu++14", "gnu++11"],
+    empty_program: "int main() { return 0; }\n",
     allowance: Allowance::NATIVE,
     rules: &CFamily {
         name: "c++",

@@ -10,6 +10,7 @@ use std::process::Command;
 
 use cargo_metadata::{Dependency, DependencyKind, Metadata, MetadataCommand};
 use serde_json::json;
+use walkdir::{DirEntry, WalkDir};
 
 use super::compile::{BuildContext, BuildError, run_compiler};
 use crate::cache::{self, CachedFolder, Key};
@@ -146,12 +147,17 @@ impl Cargo<'_> {
         }
         let others =
             (resolved.packages.iter()).filter(|it| !resolved.workspace_members.contains(&it.id));
+        let mut users_own = Vec::new();
         for package in others {
             let folder = package.manifest_path.as_std_path().with_file_name("");
-            let manifests = folder.ancestors().map(|it| it.join("Cargo.toml"));
-            access.readable.extend(manifests);
+            // Cargo seeks a workspace in the projects above, and lists each one's targets.
+            for project in (folder.ancestors()).filter(|it| it.join("Cargo.toml").is_file()) {
+                access.readable.push(project.join("Cargo.toml"));
+                access.listable.push(project.into());
+            }
             if package.source.is_none() {
                 key = with_sources(key, &folder);
+                users_own.push(folder.clone());
             }
             access.readable.push(folder);
         }
@@ -183,12 +189,19 @@ impl Cargo<'_> {
                 "--frozen",
                 "--release",
                 "--target-dir=target",
+                // Their memory counts together.
+                "--jobs=4",
             ]))
             // Only a crate that is asked for by name gets a file without a hash in its name.
             .args(used.iter().map(|it| format!("--package={}", it.pkg)))
             .env("RUSTC", &context.tool.path)
             .env("RUSTC_WRAPPER", "");
-            run_compiler(command, folder, "", &access)
+            run_compiler(command, folder, "", &access).map_err(|error| match error {
+                BuildError::Rejected(said) if !has_error_in(&users_own, &said) => {
+                    BuildError::of_machine(&self.path, &said)
+                }
+                error => error,
+            })
         })?;
 
         let release = cached.folder.join("target/release");
@@ -214,24 +227,32 @@ impl Cargo<'_> {
     }
 }
 
-/// Adds the sources of a library that lies among the user's files, and so may change.
+/// Whether rustc points an error at a line of a file in one of these folders.
+fn has_error_in(folders: &[PathBuf], complaint: &str) -> bool {
+    let pairs = complaint.lines().zip(complaint.lines().skip(1));
+    (pairs.filter(|(line, _)| line.starts_with("error")))
+        .filter_map(|(_, next)| next.trim_start().strip_prefix("--> "))
+        .any(|place| folders.iter().any(|it| Path::new(place).starts_with(it)))
+}
+
+/// Adds the sources of a library that lies among the user's files, and so may change, and the other
+/// files that they name.
 fn with_sources(key: Key, folder: &Path) -> Key {
-    let mut entries: Vec<_> = fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .collect();
-    entries.sort_by_key(fs::DirEntry::file_name);
-    entries.iter().fold(key, |key, entry| {
-        let (path, name) = (entry.path(), entry.file_name().display().to_string());
-        let is_built_into_it = !name.starts_with('.') && name != "target" && name != "bin";
-        if entry.file_type().is_ok_and(|it| it.is_dir()) && is_built_into_it {
-            with_sources(key, &path)
-        } else if name.ends_with(".rs") || name == "Cargo.toml" {
-            key.with(name).with(fs::read(path).unwrap_or_default())
-        } else {
-            key
-        }
+    let is_built_into_it = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        !name.starts_with('.') && name != "target" && name != "bin"
+    };
+    let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name();
+    let entries = walk.into_iter().filter_entry(is_built_into_it).flatten();
+    let (sources, others): (Vec<_>, Vec<_>) =
+        entries.partition(|it| it.path().extension() == Some("rs".as_ref()));
+    let texts: String = (sources.iter().flat_map(|it| fs::read_to_string(it.path()))).collect();
+    let named = others.iter().filter(|entry| {
+        let name = entry.file_name().to_string_lossy();
+        name == "Cargo.toml" || texts.contains(&format!("{name}\""))
+    });
+    (sources.iter().chain(named)).fold(key, |key, file| {
+        (key.with_path(file.path())).with(fs::read(file.path()).unwrap_or_default())
     })
 }
 

@@ -12,6 +12,7 @@ pub(crate) const EXECUTABLE: Language = Language {
     extensions: &[],
     toolchain: Toolchain::new(&[], ""),
     standards: &[],
+    empty_program: "",
     allowance: Allowance::NATIVE,
     rules: &Executable,
 };

@@ -16,6 +16,7 @@ pub(super) const DIALECTS: &[Language] = &[Language {
         ..Toolchain::new(&["go"], "Go (apt install golang-go)")
     },
     standards: &[],
+    empty_program: "package main\nfunc main() {}\n",
     allowance: Allowance {
         extra_seconds: 2,
         extra_mb: 512,

@@ -14,7 +14,7 @@ use banrye_engine::Error;
 
 pub(super) const TESTLIB: &str = "testlib.h";
 
-pub(super) const EXTENSIONS: &[&str] = &[
+pub(crate) const EXTENSIONS: &[&str] = &[
     "h", "hh", "hpp", "hxx", "h++", "inc", "inl", "ipp", "tcc", "tpp", "c", "cc", "cpp", "cxx",
 ];
 

@@ -15,6 +15,7 @@ const JAVA: Language = Language {
     extensions: &["java"],
     toolchain: jvm::JAVAC,
     standards: &["11", NEWEST],
+    empty_program: "class Main { public static void main(String[] words) {} }",
     allowance: jvm::ALLOWANCE,
     rules: &Jvm {
         build,

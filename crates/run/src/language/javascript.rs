@@ -19,6 +19,7 @@ pub(super) const DIALECTS: &[Language] = &[Language {
         ..Toolchain::new(&["node", "nodejs"], "Node.js (apt install nodejs)")
     },
     standards: &[],
+    empty_program: "",
     allowance: Allowance {
         time_factor: 3,
         extra_seconds: 2,

@@ -15,6 +15,7 @@ pub(super) const DIALECTS: &[Language] = &[Language {
         ..JAVAC
     },
     standards: &[],
+    empty_program: "fun main() {}",
     allowance: jvm::ALLOWANCE,
     rules: &Jvm {
         build,

@@ -33,6 +33,7 @@ use compile::{BuildContext, BuildError, BuildOptions, Built, Imports, NewFeature
 use shim::Shim;
 
 pub(crate) use executable::EXECUTABLE;
+pub(crate) use headers::EXTENSIONS as HEADER_EXTENSIONS;
 pub use headers::share_include_folders;
 
 /// Of the dialects that share an extension, the first is the default.
@@ -57,6 +58,8 @@ pub struct Language {
     pub(super) toolchain: Toolchain,
     /// Language standards, tried in turn until one compiles.
     pub(super) standards: &'static [&'static str],
+    /// A source that no working toolchain refuses.
+    pub(super) empty_program: &'static str,
     pub(super) allowance: Allowance,
     pub(super) rules: &'static dyn LanguageRules,
 }

@@ -1,6 +1,7 @@
 //! Python, under CPython or PyPy.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::compile::{BuildContext, BuildError, BuildOptions, Built, Imports, NewFeature};
@@ -33,6 +34,7 @@ pub(super) const CPYTHON: Language = Language {
     extensions: &["py", "py3"],
     toolchain: interpreter(NAMES, "Python 3 (apt install python3)"),
     standards: &[],
+    empty_program: "",
     allowance: Allowance {
         time_factor: 3,
         extra_seconds: 2,
@@ -93,8 +95,17 @@ impl LanguageRules for Python {
             ..context.clone()
         };
         let built = context.script("solution.py", &["-S", "-W", "ignore", "-c", SYNTAX_CHECK])?;
-        let needs_more = imported_modules(context.source).any(|it| !context.tool.has_module(it));
-        Ok(context.among_neighbours(built, needs_more, &["__file__"]))
+        let (standard, packages) = (context.tool.libraries.iter().cloned())
+            .partition::<Vec<_>, _>(|it| it.join("os.py").is_file() || it.ends_with("lib-dynload"));
+        let imports_beyond = |folders: &[PathBuf]| {
+            imported_modules(context.source).any(|name| !has_module(context.tool, folders, name))
+        };
+        let needs_more = imports_beyond(&context.tool.libraries);
+        let mut built = context.among_neighbours(built, needs_more, &["__file__"]);
+        if context.options.helper && imports_beyond(&standard) {
+            built.packages = packages;
+        }
+        Ok(built)
     }
 
     fn new_features(&self) -> &'static [NewFeature] {
@@ -187,6 +198,13 @@ impl LanguageRules for Python {
         };
         Some(hint.into())
     }
+}
+
+/// Whether a module of this name is built into the interpreter, or in one of these folders.
+fn has_module(interpreter: &Tool, folders: &[PathBuf], name: &str) -> bool {
+    let mut entries = folders.iter().flat_map(fs::read_dir).flatten().flatten();
+    interpreter.mentions(&format!("'{name}'"))
+        || entries.any(|it| it.file_name().to_string_lossy().split('.').next() == Some(name))
 }
 
 /// The first part of each name that a statement imports.

@@ -15,6 +15,7 @@ pub(super) const DIALECTS: &[Language] = &[Language {
         ..Toolchain::new(&["rustc"], "Rust (rustup.rs)")
     },
     standards: &["2021", "2024", "2018"],
+    empty_program: "fn main() {}",
     allowance: Allowance::NATIVE,
     rules: &Rust,
 }];

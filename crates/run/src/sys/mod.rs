@@ -8,7 +8,7 @@
 //! | `ProcessCleanup` | Notice a request to stop, and leave no process behind |
 //! | `stream_file`, `read_at`, `write_all_at`, `forget_start` | Files as standard streams |
 //! | `describe_crash`, `crash_kind`, `users_limit` | Why a process may have failed |
-//! | `is_executable`, `executable_names`, `open_to_all` | What files' names and modes mean |
+//! | `is_executable`, `executable_names`, `open_to_all`, `last_change` | What files' names, modes and times mean |
 
 mod access;
 #[cfg(unix)]

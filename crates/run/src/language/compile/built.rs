@@ -23,9 +23,11 @@ pub(crate) struct Built {
     /// What it needs beside its target and its runtime.
     pub readable: Vec<PathBuf>,
     pub listable: Vec<PathBuf>,
+    /// The folders of installed packages that it may import from as it runs.
+    pub packages: Vec<PathBuf>,
     /// What is accepted here that BOJ would refuse.
     pub notes: Vec<String>,
-    /// Everything that its behaviour depends on.
+    /// Everything that it was built from.
     pub key: Key,
     pub cached: Option<CachedFolder>,
 }
@@ -47,6 +49,7 @@ impl Built {
             can_be_warm: true,
             readable: Vec::new(),
             listable: Vec::new(),
+            packages: Vec::new(),
             notes: Vec::new(),
             key,
             cached: None,

@@ -1,6 +1,7 @@
 //! The steps that languages build with, and whose fault it is when one fails.
 
 mod built;
+mod data_files;
 mod local_imports;
 
 use std::fs;
@@ -8,15 +9,17 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub(crate) use built::{Built, Runtime};
+pub(crate) use data_files::DataFiles;
+pub use data_files::ProgramFolder;
 pub(crate) use local_imports::{Imports, Neighbours};
 
 use super::Language;
 use crate::cache::{self, CachedFolder, Key};
-use crate::environment;
 use crate::error::EnvironmentError;
 use crate::limits::MB;
 use crate::sys::Access;
 use crate::toolchain::{Tool, Version, run_tool};
+use crate::{confinement, environment};
 use banrye_engine::Error;
 
 pub(crate) const LARGEST_SOURCE: u64 = 16 * MB;
@@ -57,6 +60,8 @@ pub struct BuildOptions {
     pub testlib_folder: Option<PathBuf>,
     /// A folder that is searched for `testlib.h` before any other, the source's own included.
     pub include_first: Option<PathBuf>,
+    /// The folder that is the program, if one is. Its files are the program's to read.
+    pub folder: Option<ProgramFolder>,
     /// Whether to prepare a warm runner too.
     pub warm: bool,
     /// One of a problem's own programs, which may import its neighbours and must repeat itself.
@@ -97,6 +102,7 @@ pub(crate) struct BuildContext<'a> {
     pub language: Language,
     pub tool: &'a Tool,
     pub options: &'a BuildOptions,
+    pub data: &'a DataFiles,
     /// What the tool may reach beside the folder of the build.
     pub access: Access,
 }
@@ -110,6 +116,8 @@ impl BuildContext<'_> {
         (self.tool.key(self.language.names[0]).with(self.source))
             .with_all(self.language.standards)
             .with_all(&self.options.flags)
+            // What the tool may read can decide what it makes, or whether it works at all.
+            .with(format!("{:?}", confinement::settings()))
     }
 
     fn neighbours(&self) -> Neighbours {
@@ -154,7 +162,11 @@ impl BuildContext<'_> {
         copy_name: &str,
         compile: impl FnOnce(&Path) -> Result<(), BuildError>,
     ) -> Result<Built, BuildError> {
+        let key = self.data.add_to(key);
         let cached = CachedFolder::get(&key, |folder| {
+            for (name, content) in &self.data.contents {
+                cache::write(&folder.join(name), content)?;
+            }
             cache::write(&folder.join(copy_name), self.source.as_bytes())?;
             compile(folder).map_err(|error| match error {
                 BuildError::Rejected(message) => {
@@ -267,6 +279,20 @@ pub(super) fn one_file_note(others: &str) -> String {
 }
 
 impl BuildError {
+    /// For a complaint that is known not to be about the user's source.
+    pub(crate) fn of_machine(tool: &Path, complaint: &str) -> Self {
+        let words: Vec<_> = complaint.split_whitespace().take(60).collect();
+        let said = match words.is_empty() {
+            true => "it fails without a word".into(),
+            false => words.join(" "),
+        };
+        let tool = tool.into();
+        Self::from(match confinement::is_on() {
+            true => EnvironmentError::ToolFailsConfined { tool, said },
+            false => EnvironmentError::ToolCannotWork { tool, said },
+        })
+    }
+
     /// Whether the compiler refused this standard itself, being older than it.
     fn names_standard(&self, standard: &str) -> bool {
         matches!(self, Self::Error(error) if matches!(error.cause(),
@@ -282,7 +308,7 @@ pub(crate) fn run_compiler(
     access: &Access,
 ) -> Result<(), BuildError> {
     environment::work_in(&mut command, folder);
-    let (tool, mut access) = (command.get_program().into(), access.clone());
+    let (tool, mut access) = (PathBuf::from(command.get_program()), access.clone());
     access.writable.push(folder.into());
     access.is_compiler = true;
     let run = run_tool(command, b"", Some(access))?;
@@ -290,6 +316,7 @@ pub(crate) fn run_compiler(
         return Ok(());
     }
     let message = format!("{}{}", String::from_utf8_lossy(&run.stdout), run.stderr);
+    confinement::check_moves(&tool, &message)?;
     // Compilers quote the source and its headers, whose words prove nothing.
     let line_with = |signs: &[&str]| {
         let signs = || signs.iter().filter(|words| !source.contains(*words));

@@ -3,6 +3,7 @@
 
 use std::ffi::OsString;
 use std::io;
+use std::path::PathBuf;
 use std::process::{Child, Command};
 use std::sync::Arc;
 
@@ -59,6 +60,14 @@ impl Sandbox {
         }
         arguments.extend(["-p".into(), profile.into(), "--".into()]);
         Ok(Self { arguments })
+    }
+
+    pub fn forbids_moves() -> bool {
+        false
+    }
+
+    pub fn first_refused(&self, _granted: &[PathBuf]) -> Option<PathBuf> {
+        None
     }
 
     pub(super) fn wrap(&self, command: Command) -> Command {

@@ -70,6 +70,10 @@ pub(crate) fn users_limit(resource: Resource) -> Option<u64> {
     (resource == Resource::Stack).then_some(8 * MB)
 }
 
+pub(crate) fn last_change(file: &std::fs::Metadata) -> i128 {
+    std::os::windows::fs::MetadataExt::last_write_time(file).into()
+}
+
 pub(crate) fn stream_file() -> io::Result<File> {
     tempfile::tempfile()
 }

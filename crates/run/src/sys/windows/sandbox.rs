@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::io;
 use std::os::windows::ffi::OsStrExt;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
+use std::path::PathBuf;
 use std::process::Child;
 use std::ptr::null_mut;
 
@@ -71,6 +72,14 @@ impl Sandbox {
             .map_err(|error| io::Error::new(io::ErrorKind::Unsupported, error))?;
         }
         Ok(Self { is_compiler })
+    }
+
+    pub fn forbids_moves() -> bool {
+        false
+    }
+
+    pub fn first_refused(&self, _granted: &[PathBuf]) -> Option<PathBuf> {
+        None
     }
 
     /// For a process that is suspended, and has run nothing yet.
