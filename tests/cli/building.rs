@@ -63,7 +63,7 @@ fn a_build_is_reused_until_its_header_or_compiler_changes() {
         desk.write("outer.h", "#include \"in/ner.h\"")
             .write("in/ner.h", "#define OFFSET 0");
         let builds_after = |status| {
-            desk.run("check 1072 a.c --compiler ./cc --cases 5 --fresh --allow log")
+            desk.run("check 1072 a.c --compiler ./cc --seed 1 --cases 5 --fresh --allow log")
                 .ends(status, &[]);
             std::fs::read(&log).unwrap().len()
         };

@@ -1,4 +1,4 @@
-//! A hard `ulimit` gives no verdict, and stops only the programs that meet it.
+//! A `ulimit` is kept, gives no verdict, and stops only the programs that meet it.
 
 #![cfg(target_os = "linux")]
 
@@ -54,9 +54,25 @@ fn a_program_that_fits_is_checked_under_any_limit() {
 }
 
 #[test]
-fn a_soft_limit_is_lifted() {
+fn a_soft_limit_is_kept_but_the_default_stack_is_not() {
     if has("gcc") {
-        check_under("-S -s 1024 -f 0 -v 100000", "a.c", &recursing(30_000)).ends(0, &["passed"]);
+        let has_limits = c_with(
+            "struct rlimit it;
+            #define HAS(name, value) if (getrlimit(name, &it) || it.rlim_cur != value) return 1;
+            HAS(RLIMIT_STACK, 1 << 20) HAS(RLIMIT_FSIZE, 100 << 20) HAS(RLIMIT_NOFILE, 1024)
+            HAS(RLIMIT_CPU, 500) HAS(RLIMIT_DATA, 4000000L << 10) HAS(RLIMIT_AS, 8000000L << 10)
+            if (getrlimit(RLIMIT_NPROC, &it) || it.rlim_cur == it.rlim_max) return 1;",
+        );
+        let desk = Desk::new();
+        desk.write("a.c", format!("#include <sys/resource.h>\n{has_limits}"));
+        let limits = "-S -s 1024 -f 102400 -n 1024 -t 500 -d 4000000 -v 8000000 \
+                      -u $(($(ulimit -Hu | sed s/unlimited/99999/) - 1))";
+        for mode in ["", " --fresh"] {
+            let check = format!("check 1072 a.c --seed 1 --cases 3 --jobs 1 --no-sanitize{mode}");
+            under(limits, &desk, &check).ends(0, &["passed"]);
+        }
+        check_under("-S -s 1024", "a.c", &recursing(30_000)).ends(2, &["ulimit -s"]);
+        check_under("-S -s 8192", "a.c", &recursing(300_000)).ends(0, &["passed"]);
     }
 }
 

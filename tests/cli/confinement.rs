@@ -88,8 +88,9 @@ fn harms_nothing(tool: &str, name: &str, source: &str) {
         return;
     }
     let mut decoys = Decoys::new();
+    let helper = format!("helper/{name}");
     let roles =
-        ["reference", "generator", "validator", "checker"].map(|it| format!("--{it} {name}"));
+        ["reference", "generator", "validator", "checker"].map(|it| format!("--{it} {helper}"));
     let stress = format!(
         "stress {name} {} --seed 1 --cases 2 -j1 --json",
         roles.join(" ")
@@ -97,6 +98,7 @@ fn harms_nothing(tool: &str, name: &str, source: &str) {
     let hostable = source.lines().filter(|line| !line.ends_with("NETWORK"));
     let hostable = hostable.collect::<Vec<_>>().join("\n");
     for (source, option, mode) in [(&*hostable, "", "warm"), (source, " --fresh", "fresh")] {
+        decoys.write(&helper, &format!("{source}\n"));
         let ran = decoys.write(name, source).run(&format!("{stress}{option}"));
         let report = ran.json();
         assert!(
@@ -286,7 +288,9 @@ fn through(launcher: impl AsRef<std::ffi::OsStr>, words: &[&str], banrye: &Comma
 fn a_system_that_lacks_a_part_confines_what_it_can_or_says_that_it_cannot() {
     if has("gcc") {
         let mut decoys = Decoys::new();
-        let desk = decoys.write("careless.c", include_str!("careless/careless.c"));
+        let careless = include_str!("careless/careless.c");
+        decoys.write("reference.c", &format!("{careless}\n"));
+        let desk = decoys.write("careless.c", careless);
         desk.write("without.c", include_str!("careless/without.c"))
             .write("boj/1072.c", c_with(""));
         let mut gcc = Command::new("gcc");
@@ -309,7 +313,7 @@ fn a_system_that_lacks_a_part_confines_what_it_can_or_says_that_it_cannot() {
         let ran = without("landlock", "scan boj --cases 20 --all --unconfined");
         assert!(!ran.ends(0, &["1 passed"]).stderr.contains("Landlock"));
 
-        let stress = "stress careless.c --reference careless.c --input n:1..3";
+        let stress = "stress careless.c --reference reference.c --input n:1..3";
         assert!(
             !without("supervisor", stress)
                 .ends(0, &[])

@@ -236,7 +236,7 @@ fn an_overflow_a_deep_recursion_and_slow_python_get_a_hint() {
         )
         .write("ref.py", "print(int(input()) * 10**9)")
         .write("gen.py", "import sys\nprint(int(sys.argv[1]) % 1000 + 3)")
-        .run("stress a.c --reference ref.py --generator gen.py --cases 1")
+        .run("stress a.c --reference ref.py --generator gen.py --seed 1 --cases 1")
         .ends(1, &["wrapped to 32 bits"]);
         desk.write("deep.py", "def f():\n    f()\nf()")
             .run("check 1072 deep.py")

@@ -234,7 +234,11 @@ fn what_only_an_old_standard_has_still_compiles() {
 
 #[test]
 fn java_is_compiled_for_the_judges_release() {
-    if has("javac") {
+    let knows_a_later_one = || {
+        let mut javac = std::process::Command::new("javac");
+        Ran::of(javac.args(["--release", "12", "-version"])).status == 0
+    };
+    if has("javac") && knows_a_later_one() {
         let source = format!(
             "public class Main {{ public static void main(String[] a) {{ \"\".indent(1); {JAVA_ANSWER} }} }}"
         );

@@ -109,8 +109,13 @@ fn a_header_that_judges_have_is_the_machines_lack_and_a_typo_is_not() {
     if has("gcc") {
         let desk = Desk::new();
         let including = |header: &str| {
-            desk.write("a.c", format!("#include <{header}>\n{}", c_with("")))
-                .run("check 1072 a.c --fresh")
+            // With no folder of headers to search, it lacks each whatever is installed.
+            desk.write("a.c", format!("#include <{header}>"));
+            let mut check = desk.command("check 1072 a.c --fresh --flags -nostdinc");
+            for folders in ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"] {
+                check.env_remove(folders);
+            }
+            Ran::of(&mut check)
         };
         including("format").ends(2, &["needs format", "lacks that header", "newer GCC"]);
         including("boost/none.hpp").ends(2, &["install Boost"]);

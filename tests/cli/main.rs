@@ -5,14 +5,17 @@
 mod accidents;
 mod bad_inputs;
 mod building;
+mod caps;
 mod ceilings;
 mod checkers;
 #[path = "../common/mod.rs"]
 mod common;
 mod comparing;
+mod confined_builds;
 mod confinement;
 mod constraints;
 mod daily;
+mod data_files;
 mod evidence;
 mod folders;
 mod habits;

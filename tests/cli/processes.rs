@@ -23,22 +23,34 @@ fn recorded(desk: &Desk) -> String {
     std::fs::read_to_string(desk.path("pids")).unwrap_or_default()
 }
 
-/// A killed process takes a moment to go, so this allows it several seconds.
+/// Its letter, as `ps` shows it, or nothing if it has gone. Linux need not have `ps`.
+fn state_of(id: &str) -> String {
+    if !cfg!(target_os = "linux") {
+        return Ran::of(Command::new("ps").args(["-o", "stat=", "-p", id])).stdout;
+    }
+    let stat = std::fs::read_to_string(format!("/proc/{id}/stat")).unwrap_or_default();
+    (stat.rsplit_once(") ")).map_or(String::new(), |(_, fields)| fields[..1].into())
+}
+
+/// A killed process takes a moment to go, so this allows it a minute.
 #[track_caller]
 fn assert_all_gone(desk: &Desk) {
-    let ids = recorded(desk)
-        .split_whitespace()
-        .collect::<Vec<_>>()
-        .join(",");
+    let ids = recorded(desk);
+    let ids: Vec<_> = ids.split_whitespace().collect();
     assert!(!ids.is_empty());
-    let states = || Ran::of(Command::new("ps").args(["-o", "stat=", "-p", &ids])).stdout;
-    for _ in 0..500 {
+    let states = || {
+        ids.iter()
+            .map(|id| state_of(id))
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    for _ in 0..6000 {
         if states().split_whitespace().all(|it| it.starts_with('Z')) {
             return;
         }
         std::thread::sleep(Duration::from_millis(10));
     }
-    panic!("of {ids}, some are still there: {}", states());
+    panic!("of {ids:?}, some are still there: {}", states());
 }
 
 fn signal_once_recorded(desk: &Desk, mut banrye: Child, signal: &str) -> Ran {
@@ -107,7 +119,7 @@ fn an_interruption_prints_the_best_finding_so_far() {
         ));
         desk.write("a.c", source).write("pairs/big.in", "777 7\n");
         let banrye = desk
-            .command("check 1072 a.c --allow . --corpus pairs --cases 1 --time-limit 1h")
+            .command("check 1072 a.c --allow . --corpus pairs --seed 1 --cases 1 --time-limit 1h")
             .spawn()
             .unwrap();
         signal_once_recorded(&desk, banrye, "INT").ends(130, &["777 7", "best finding so far"]);
