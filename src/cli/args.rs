@@ -10,6 +10,7 @@ use clap::{Args, Parser, Subcommand, ValueHint};
 use super::confinement::Confining;
 use super::values::{self, Compare, Flags, Only, TestFormat, TypedCase};
 use crate::problems::as_task::BUILT_IN;
+use banrye_check::checking::{NamedCase, Running, Sanitizing};
 use banrye_check::formats::problem_program::SourceFile;
 use banrye_check::task::corpus::Corpus;
 use banrye_check::task::given_parts::GivenParts;
@@ -414,6 +415,24 @@ pub(super) struct RunOptions {
 }
 
 impl RunOptions {
+    pub fn running(&self) -> Running {
+        let typed = self.case.clone().map(|it| NamedCase::Typed(it.0));
+        Running {
+            language: self.language,
+            compiler: self.compiler.clone(),
+            flags: self.flags.iter().flat_map(|it| it.words.clone()).collect(),
+            sanitizing: match (self.sanitize, self.no_sanitize) {
+                (true, _) => Sanitizing::All,
+                (_, true) => Sanitizing::Off,
+                _ => Sanitizing::Sample,
+            },
+            fresh: self.fresh,
+            time_limit: self.time_limit,
+            memory_limit_mb: self.memory_limit,
+            case: typed.or(self.case_file.clone().map(NamedCase::File)),
+        }
+    }
+
     pub fn names_a_case(&self) -> bool {
         self.case.is_some() || self.case_file.is_some()
     }

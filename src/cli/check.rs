@@ -2,18 +2,19 @@
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use super::args::{Check, RunOptions, SearchOptions};
-use super::checking::Checking;
+use super::args::{Check, PartOptions, RunOptions, SearchOptions};
 use super::output::{self, FAINT, paint, printable};
 use super::report::{Again, Entry, Reporter};
-use super::{Status, new_monitor, news, progress, watch};
+use super::{Status, new_monitor, news, watch};
+use banrye_check::checking::{Author, Checking};
+use banrye_check::listener::Listener;
 use banrye_check::problem_number::number_of;
 use banrye_check::submissions::time_limit::with_time_limit;
-use banrye_check::task::LocatedProblem;
+use banrye_check::task::{LocatedProblem, OpenOptions, Task};
 use banrye_check::usage_error::UsageError;
 use banrye_engine::Error;
+use banrye_engine::search::plan::Plan;
 use banrye_run::cannot;
 use banrye_run::language::Language;
 
@@ -111,8 +112,15 @@ fn against(
         .finding(&target, &arguments.folders)
         .supplying(&arguments.supplying);
     let again = |solution: &Path| Again::check(problem, solution).then(&options);
-    let check = open_for_checking(target, &arguments.search, &arguments.running)?;
-    (solutions.iter()).try_for_each(|solution| reporter.add(check(solution, again(solution))?))
+    let Check {
+        search,
+        running,
+        supplying,
+        ..
+    } = arguments;
+    (solutions.iter()).try_for_each(|it| refuse_own_reference(it, supplying, running))?;
+    let checker = Checker::open(target, search, running, search.plan())?;
+    (solutions.iter()).try_for_each(|it| reporter.add(checker.check(it, again(it), &news::show)?))
 }
 
 /// A slip in the last name should not wait for the searches before it.
@@ -122,17 +130,74 @@ pub(super) fn must_exist(files: &[PathBuf]) -> Result<(), Error> {
     })
 }
 
-/// Opens a problem, to check solutions on it one after another.
-pub(super) fn open_for_checking(
-    target: LocatedProblem,
-    search: &SearchOptions,
+/// Another compiler or other flags make the same file another program.
+pub(super) fn refuse_own_reference(
+    solution: &Path,
+    supplying: &PartOptions,
     running: &RunOptions,
-) -> Result<impl Fn(&Path, Again) -> Result<Entry, Error>, Error> {
-    let (monitor, plan) = (new_monitor(), search.plan());
-    let mut checking = Checking::open(target, search, running, plan.clone(), Arc::clone(&monitor))?;
-    checking.shows_early = true;
-    Ok(move |solution: &Path, again| {
-        progress::begin(&solution.to_string_lossy(), &plan, &monitor);
-        checking.check(solution, again)
-    })
+) -> Result<(), Error> {
+    match running.running().is_plain() {
+        true => supplying.given().refuse_as_own_reference(solution),
+        false => Ok(()),
+    }
+}
+
+/// An open problem, on which a user's solutions are checked one after another.
+pub(super) struct Checker<'a> {
+    target: LocatedProblem,
+    task: Box<dyn Task>,
+    opening: OpenOptions,
+    search: &'a SearchOptions,
+    running: &'a RunOptions,
+    plan: Plan,
+}
+
+impl<'a> Checker<'a> {
+    pub fn open(
+        target: LocatedProblem,
+        search: &'a SearchOptions,
+        running: &'a RunOptions,
+        plan: Plan,
+    ) -> Result<Self, Error> {
+        let opening = OpenOptions {
+            jobs: plan.jobs,
+            corpus: search.corpus(),
+            comparison: running.compare.map(|it| it.comparison()),
+            tolerance: running.tolerance,
+            fresh: running.fresh,
+            ..OpenOptions::new(&new_monitor())
+        };
+        Ok(Self {
+            task: target.clone().open(&opening)?,
+            target,
+            opening,
+            search,
+            running,
+            plan,
+        })
+    }
+
+    pub fn check(
+        &self,
+        solution: &Path,
+        again: Again,
+        listener: Listener<'_>,
+    ) -> Result<Entry, Error> {
+        let by_others = self.target.without_reference(solution);
+        let by_others = by_others.map(|it| it.open(&self.opening)).transpose()?;
+        let task = by_others.as_deref().unwrap_or(&*self.task);
+        let checking = Checking {
+            task,
+            plan: self.plan.clone(),
+            running: self.running.running(),
+            // A search that is to repeat must not depend on earlier ones.
+            author: Author::User {
+                recalls: self.search.seed.is_none(),
+            },
+            monitor: &self.opening.monitor,
+            listener,
+        };
+        let again = again.running(self.running).shrinking(self.search);
+        Ok(Entry::new(checking.check(solution)?, task, again))
+    }
 }

@@ -1,15 +1,14 @@
 //! Runs a package's accepted submissions against each other, on new inputs.
 
 use super::args::Verify;
+use super::news;
 use super::output::{NOTICE, counted, paint, printable};
-use super::progress;
 use super::report::{Again, Entry, Reporter};
+use banrye_check::checking::{Author, Checking, Running};
 use banrye_check::formats::description::Description;
-use banrye_check::submissions::grid::build_solution;
 use banrye_check::task::{LocatedProblem, OpenOptions};
 use banrye_engine::Error;
 use banrye_engine::search::plan::{CaseKind, Plan};
-use banrye_run::warm_search::{self, Setting};
 
 /// Searches for an input on which one accepted submission fails, by the answers of the quickest.
 pub(super) fn compare_accepted(
@@ -24,7 +23,7 @@ pub(super) fn compare_accepted(
         return Ok(());
     };
     parts.choose_references(&sound[..1]);
-    let (submissions, monitor) = (parts.submissions.clone(), &opening.monitor);
+    let submissions = parts.submissions.clone();
     let task = &*LocatedProblem::Files(parts.into()).open(opening)?;
     let supply = task.inputs().supply();
     if others.is_empty()
@@ -33,31 +32,21 @@ pub(super) fn compare_accepted(
     {
         return Ok(());
     }
-    let time = arguments.search.time.map(|time| time / others.len() as u32);
-    let plan = &Plan {
-        time: time.or(plan.cases.is_none().then_some(Plan::DEFAULT_TIME)),
-        only: plan
-            .only
-            .or(supply.families.is_empty().then_some(CaseKind::Drawn)),
-        ..plan.clone()
+    let checking = Checking {
+        task,
+        plan: Plan {
+            time: plan.time.map(|time| time / others.len() as u32),
+            only: (plan.only).or(supply.families.is_empty().then_some(CaseKind::Drawn)),
+            ..plan.clone()
+        },
+        running: Running::default(),
+        author: Author::Accepted,
+        monitor: &opening.monitor,
+        listener: &news::show_progress,
     };
-    for source in submissions
-        .iter()
-        .map(|it| &it.source)
-        .filter(|it| others.contains(&it.name))
-    {
-        progress::begin(&source.name, plan, monitor);
-        let Ok(solution) = &build_solution(task, source, None, true, monitor) else {
-            continue;
-        };
-        let setting = Setting {
-            inputs: task.inputs(),
-            judge: task.judge(),
-            solution,
-            shortcuts: task.shortcuts(),
-            observer: &|_| Ok(()),
-        };
-        let outcome = match warm_search::check(setting, plan, monitor) {
+    let sources = submissions.iter().map(|it| &it.source);
+    for source in sources.filter(|it| others.contains(&it.name)) {
+        let checked = match checking.check_source(source) {
             // The stored tests have had their say; it is only that no more can be made.
             Err(Error::Problem(error)) => {
                 let note = format!(
@@ -65,27 +54,22 @@ pub(super) fn compare_accepted(
                 );
                 return reporter.say(&format!("  {}", paint(NOTICE, printable(&note))));
             }
-            checked => checked?.outcome,
+            checked => checked?,
         };
         let again = Again::check(task.about().problem.as_ref(), &source.path)
             .supplying(&arguments.supplying);
-        let mut entry = Entry::new(task.about(), source.name.clone(), plan);
-        if outcome.found.is_some() || outcome.interrupted {
-            entry.notes = vec![format!(
-                "The answer is that of {first}. Both are accepted, so the tests lack such an input, or the validator should refuse it."
-            )];
-            entry.inconclusive = (outcome.found.as_ref().filter(|_| !outcome.interrupted))
-                .and_then(|found| task.doubt_of_rules(&found.input, &found.failure));
-            entry.record(task, &outcome, again)?;
-            reporter.add(entry)?;
-        } else {
-            let line = format!(
-                "{} agrees with {first} on {}.",
-                source.name,
-                counted(outcome.cases, "new case")
-            );
+        let mut entry = Entry::new(checked, task, again);
+        if entry.has_passed() {
+            let cases = counted(entry.outcome().cases, "new case");
+            let line = format!("{} agrees with {first} on {cases}.", source.name);
             reporter.say(&format!("  {}", printable(&line)))?;
+            continue;
         }
+        // The problem's notes stand under the table already.
+        entry.notes = Vec::from_iter(entry.finding().map(|_| {
+            format!("The answer is that of {first}. Both are accepted, so the tests lack such an input, or the validator should refuse it.")
+        }));
+        reporter.add(entry)?;
     }
     Ok(())
 }

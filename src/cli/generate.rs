@@ -3,9 +3,12 @@
 use std::path::Path;
 
 use super::args::Generate;
+use super::output::counted;
 use super::values::Only;
 use super::{new_monitor, output, values};
 use banrye_check::formats::pairs::save_pair;
+use banrye_check::jury::error::{Excerpt, FileError, Occasion};
+use banrye_check::jury::note::ReferenceFailure;
 use banrye_check::task::locate::loose;
 use banrye_check::task::{Form, OpenOptions, Task};
 use banrye_check::usage_error::UsageError;
@@ -48,7 +51,7 @@ pub(super) fn run(arguments: &Generate) -> Result<(), Error> {
     }
 
     let width = count.to_string().len().max(3);
-    let mut has_long_inputs = false;
+    let (mut has_long_inputs, mut unanswered) = (false, 0);
     for number in 1..=*count {
         if monitor.is_interrupted() {
             return Err(Error::Interrupted);
@@ -58,6 +61,7 @@ pub(super) fn run(arguments: &Generate) -> Result<(), Error> {
         };
         if let Some(folder) = out {
             let answer = answer_to(task, &case)?;
+            unanswered += u64::from(answer.is_none() && task.about().reference.is_some());
             save_pair(
                 folder,
                 &format!("seed{seed}-{number:0width$}"),
@@ -76,6 +80,27 @@ pub(super) fn run(arguments: &Generate) -> Result<(), Error> {
             }
         }
     }
+    if unanswered == 0 {
+        return Ok(());
+    }
+    let inputs = counted(unanswered, "input");
+    if let Some(ReferenceFailure {
+        input, file, words, ..
+    }) = task.review()?.reference_failure
+    {
+        output::tell(&format!("There is no answer to {inputs}."));
+        let occasion = Occasion::Input(Excerpt::of(&input.text));
+        return Err(FileError::Fails {
+            file,
+            occasion,
+            words,
+            timed_out: false,
+        }
+        .into());
+    }
+    output::tell(&format!(
+        "There is no answer to {inputs}, which the reference refuses or is too slow for."
+    ));
     Ok(())
 }
 

@@ -3,7 +3,6 @@
 mod archive;
 mod args;
 mod check;
-mod checking;
 mod compare_accepted;
 mod confinement;
 mod draft;

@@ -5,6 +5,13 @@ use super::progress;
 use super::report::fields;
 use banrye_check::listener::News;
 
+/// For a command that checks many solutions, whose reports say the rest.
+pub(super) fn show_progress(news: News<'_>) {
+    if !matches!(news, News::SeemsToFail { .. }) {
+        show(news);
+    }
+}
+
 pub(super) fn show(news: News<'_>) {
     match news {
         News::Remark(text) => tell(&paint(FAINT, printable(text))),

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use super::args::{SearchOptions, Stress};
-use super::check::{must_exist, open_for_checking};
+use super::check::{Checker, must_exist, refuse_own_reference};
 use super::output::{self, counted, printable};
-use super::report::{Again, Conclusion, Entry, Reporter};
+use super::report::{Again, Entry, Reporter};
 use super::{Status, news, progress, watch};
+use banrye_check::doubt::Doubt;
 use banrye_check::formats::description::{ConstraintsSource, Description};
 use banrye_check::task::locate::loose;
 use banrye_check::task::{LocatedProblem, beside_solution};
@@ -35,6 +36,7 @@ fn once(arguments: &Stress) -> Result<Status, Error> {
         ..
     } = arguments;
     Reporter::run(search, |reporter| {
+        refuse_own_reference(solution, supplying, running)?;
         let mut target = loose(solution, testlib.as_deref(), &supplying.given())?;
         let given = beside_solution::Given {
             parts: &supplying.given(),
@@ -58,7 +60,11 @@ fn once(arguments: &Stress) -> Result<Status, Error> {
                 time,
                 ..search.clone()
             };
-            open_for_checking(target, search, running)?(solution, again.clone())
+            Checker::open(target, search, running, search.plan())?.check(
+                solution,
+                again.clone(),
+                &news::show,
+            )
         };
         let guess = beside.as_ref().and_then(|(_, guess)| guess.as_ref());
         reporter.add(match (target, guess.and_then(Guess::widened)) {
@@ -79,7 +85,8 @@ fn near_then_wider(
 ) -> Result<Entry, Error> {
     let half = time.map(|time| time / 2);
     let mut near = check(LocatedProblem::Files(parts.clone()), half)?;
-    if !matches!(near.conclusion, Conclusion::Passed) {
+    let is_rounded = |it: &Entry| matches!(it.doubt(), Some(Doubt::Rounding { .. }));
+    if !near.has_found_nothing() && !is_rounded(&near) {
         return Ok(near);
     }
     progress::end();
@@ -87,9 +94,9 @@ fn near_then_wider(
     output::tell(&printable(&format!("Nothing yet; widening: {option}")));
     parts.constraints = Some(ConstraintsSource::Guessed(wider));
     match check(LocatedProblem::Files(parts), half.or(Some(FOR_WIDER_RULES))) {
-        Ok(wide) if wide.fault().is_some() => return Ok(wide),
+        Ok(wide) if wide.finding().is_some() && !is_rounded(&wide) => return Ok(wide),
         Ok(wide) => {
-            let cases = counted(wide.cases, "case");
+            let cases = counted(wide.outcome().cases, "case");
             (near.notes).push(format!("The wider rules found nothing either, in {cases}."));
         }
         // The reference owes no answer so far from the samples.

@@ -5,19 +5,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::args::Verify;
-use super::report::{Again, Conclusion, Entry, Reporter};
+use super::report::{Again, Entry, Reporter};
 use super::verify_package::verify_package;
-use super::{Status, new_monitor, progress};
+use super::{Status, new_monitor, news, progress};
 use crate::problems::as_task::BUILT_IN;
+use banrye_check::checking::{Author, Checked, Checking, Running};
+use banrye_check::conclude::Conclusion;
 use banrye_check::formats::problem_program::SourceFile;
 use banrye_check::jury::error::FileError;
-use banrye_check::submissions::grid::build_solution;
+use banrye_check::record::Record;
 use banrye_check::task::{LocatedProblem, OpenOptions, Task};
 use banrye_engine::Error;
 use banrye_engine::search::monitor::Monitor;
 use banrye_engine::search::plan::{CaseKind, Plan};
-use banrye_run::BuildError;
-use banrye_run::warm_search::{self, Setting};
 
 struct Verifying<'a> {
     arguments: &'a Verify,
@@ -120,8 +120,9 @@ impl Verifying<'_> {
         }
         let mut entries = Vec::new();
         for ((name, outcome), again) in outcomes.into_iter().zip(agains) {
-            let mut entry = Entry::new(about, name, plan);
-            entry.record(task, &outcome, again.by_search(plan, outcome.cases))?;
+            let again = again.by_search(plan, outcome.cases);
+            let record = Record::new(task, plan).with_outcome(outcome)?;
+            let mut entry = Entry::new(Checked::of_solver(name, record), task, again);
             if !about.can_validate && !about.output_only {
                 entry
                     .notes
@@ -155,40 +156,28 @@ impl Verifying<'_> {
         plan: &Plan,
         again: &Again,
     ) -> Result<(), Error> {
-        let file = || rejected.name.clone();
-        progress::begin(&rejected.name, plan, &self.monitor);
-        let solution = &match build_solution(task, rejected, None, true, &self.monitor) {
-            Ok(solution) => solution,
-            Err(BuildError::Rejected(message)) => {
-                return Err(FileError::DoesNotCompile {
-                    file: file(),
-                    message,
-                }
-                .into());
+        let checking = Checking {
+            task,
+            plan: plan.clone(),
+            running: Running::default(),
+            author: Author::Rejected,
+            monitor: &self.monitor,
+            listener: &news::show_progress,
+        };
+        let checked = checking.check_source(rejected)?;
+        let (file, cases, seed) = (
+            rejected.name.clone(),
+            checked.record.outcome.cases,
+            plan.seed,
+        );
+        let entry = Entry::new(checked, task, again.clone().by_search(plan, cases));
+        match entry.conclusion {
+            Conclusion::DoesNotCompile(message) => {
+                Err(FileError::DoesNotCompile { file, message }.into())
             }
-            Err(BuildError::Error(error)) => return Err(error),
-        };
-        let setting = Setting {
-            inputs: task.inputs(),
-            judge: task.judge(),
-            solution,
-            shortcuts: task.shortcuts(),
-            observer: &|_| Ok(()),
-        };
-        let outcome = warm_search::check(setting, plan, &self.monitor)?.outcome;
-        let mut entry = Entry {
-            must_fail: true,
-            ..Entry::new(task.about(), file(), plan)
-        };
-        entry.record(task, &outcome, again.clone().by_search(plan, outcome.cases))?;
-        if matches!(entry.conclusion, Conclusion::Passed) {
-            return Err(FileError::NotCaught {
-                file: file(),
-                cases: entry.cases,
-                seed: plan.seed,
-            }
-            .into());
+            Conclusion::Unsure(_, None) => Err(FileError::NotCaught { file, cases, seed }.into()),
+            Conclusion::Unsure(..) => self.reporter.add(entry),
+            _ => self.reporter.add_caught(entry),
         }
-        self.reporter.add_caught(entry)
     }
 }

@@ -118,6 +118,7 @@ fn open<P: Problem>(opening: &OpenOptions) -> Result<Box<dyn Task>, Error> {
             identity: P::ID.into(),
             rules: ProblemLimits::new(P::TIME_LIMIT, P::MEMORY_LIMIT_MB),
             reference: None,
+            reference_file: None,
             rejected: Vec::new(),
             testlib_folder: None,
             most_bytes: LARGEST_INPUT,

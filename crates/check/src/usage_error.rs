@@ -68,6 +68,8 @@ pub enum UsageError {
         option: &'static str,
     },
     NoExplanations,
+    /// This solution was given as its own reference.
+    OwnReference(PathBuf),
     NoSamples(PathBuf),
     /// The folder also has a solution to another problem.
     WhoseSamples {
@@ -232,6 +234,10 @@ fn describe(error: &UsageError) -> String {
         UsageError::NoGuess => "the input's layout cannot be told from its samples; describe it with --input, or pass --generator".into(),
         UsageError::RulesExist(file) => format!(
             "{} exists, and is left as it is; rename it to draft another, and give the renamed one to --constraints",
+            file.display()
+        ),
+        UsageError::OwnReference(file) => format!(
+            "{} is its own reference, and would agree with itself on every input; pass another program with --reference, or none to look only for crashes and time-outs",
             file.display()
         ),
         UsageError::NoExplanations => {

@@ -43,6 +43,8 @@ pub struct ProblemError {
     group: u64,
     /// What to do if most inputs meet this error.
     pub advice_if_common: Option<&'static str>,
+    /// Whether it shows that a subject which seemed to fail on the input is not at fault.
+    pub acquits: bool,
 }
 
 impl ProblemError {
@@ -53,6 +55,14 @@ impl ProblemError {
             group: BuildHasherDefault::<DefaultHasher>::new().hash_one(key),
             cause: Arc::new(cause),
             advice_if_common: None,
+            acquits: false,
+        }
+    }
+
+    pub fn acquitting(self) -> Self {
+        Self {
+            acquits: true,
+            ..self
         }
     }
 

@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use super::entry::Entry;
 use crate::cli::output::{counted, grouped, printable};
+use banrye_check::conclude::has_checked_all;
 use banrye_engine::input::case::{Case, Origin};
 use banrye_engine::search::evidence::MOST_DISTINCT;
 
 /// The cases by source, such as "12 stored, 300 smallest in order, 299 generated".
 pub(super) fn sources(entry: &Entry) -> String {
-    let tally = &entry.tally;
+    let tally = &entry.outcome().tally;
     let counts = [
         (tally.stored, "stored"),
         (tally.smallest, "smallest in order"),
@@ -54,9 +55,12 @@ fn extent(case: &Case) -> String {
 }
 
 pub(super) fn lines(entry: &Entry) -> Vec<String> {
-    let (tally, evidence) = (&entry.tally, &entry.evidence);
+    let Some(evidence) = entry.record.program.as_ref().map(|it| &it.evidence) else {
+        return Vec::new();
+    };
+    let tally = &entry.outcome().tally;
     let reference = entry
-        .about
+        .about()
         .reference
         .as_ref()
         .map(|name| format!(" against {}", printable(name)));
@@ -78,8 +82,8 @@ pub(super) fn lines(entry: &Entry) -> Vec<String> {
             "Tried {}{} in {:.1} s, with seed {}.",
             sources(entry),
             reference.unwrap_or_default(),
-            entry.search_time.as_secs_f64(),
-            entry.seed
+            entry.outcome().search_time.as_secs_f64(),
+            entry.seed()
         ),
         format!(
             "{at_least}{}, the largest of {}.",
@@ -100,7 +104,14 @@ pub(super) fn lines(entry: &Entry) -> Vec<String> {
             printable(&extent(case))
         )
     }));
-    let last = match entry.has_checked_all {
+    let unchecked = (evidence.smallest_unchecked.as_ref()).filter(|_| evidence.checked > 0);
+    lines.extend(unchecked.map(|case| {
+        format!(
+            "The smallest input whose answer was not checked: {}.",
+            printable(&extent(case))
+        )
+    }));
+    let last = match has_checked_all(&entry.record) {
         true => "No new input came any more, so these seem to be all that there are.",
         false => "That is no proof: it may still fail on an input that was not tried.",
     };

@@ -1,13 +1,10 @@
 //! How a solution's time or memory grew with the size of its input.
 
-use std::time::Duration;
-
 use super::basis::{seconds, size};
+use banrye_check::growth::exponent;
 use banrye_engine::judge::verdict::{Cost, Failure, Verdict};
 
 const SIZES_SHOWN: usize = 3;
-/// A shorter time, once the time to start is taken off, is mostly noise.
-const MEASURABLE: Duration = Duration::from_millis(1);
 
 pub(super) fn line(failure: &Failure) -> Option<String> {
     let (costs, is_time) = (&failure.growth, failure.verdict == Verdict::TimeLimit);
@@ -32,24 +29,6 @@ pub(super) fn line(failure: &Failure) -> Option<String> {
     })
 }
 
-/// The power of the size with which the time grows, if it can be measured.
-fn exponent(costs: &[(usize, Cost)]) -> Option<f64> {
-    let start = costs.iter().map(|(_, cost)| cost.time).min()?;
-    let [(small, quick), (large, slow)] = *costs.last_chunk()?;
-    let [quick, slow] = [quick, slow].map(|cost| cost.time - start);
-    (quick >= MEASURABLE).then(|| {
-        slow.div_duration_f64(quick)
-            .log(large as f64 / small as f64)
-    })
-}
-
-/// The time on an input of this length, if it goes on growing as it has.
-pub(in crate::cli) fn expected_time(costs: &[(usize, Cost)], bytes: usize) -> Option<Duration> {
-    let &(known, cost) = costs.last()?;
-    let factor = (bytes as f64 / known as f64).powf(exponent(costs)?);
-    Duration::try_from_secs_f64(cost.time.as_secs_f64() * factor).ok()
-}
-
 fn trend(costs: &[(usize, Cost)]) -> Option<&'static str> {
     match exponent(costs)? {
         ..1.5 => None,
@@ -60,6 +39,8 @@ fn trend(costs: &[(usize, Cost)]) -> Option<&'static str> {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use super::*;
 
     fn line_for(milliseconds: [u64; 4]) -> String {

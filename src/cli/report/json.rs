@@ -5,14 +5,24 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::entry::{Conclusion, Entry};
+use super::entry::Entry;
+use banrye_check::conclude::{Conclusion, has_checked_all};
+use banrye_check::doubt::Doubt;
+use banrye_check::record::{ProgramRecord, Reached};
+use banrye_engine::input::quantity::Amount;
+use banrye_engine::search::shrink::Smallness;
+use banrye_engine::search::tally::Skipped;
+
+/// An example longer than this is given by its length alone.
+const LONGEST_EXAMPLE: usize = 4 << 10;
 
 #[derive(Serialize)]
 struct Line<'a> {
     problem: &'a str,
     subject: &'a str,
     verdict: String,
-    inconclusive: Option<&'a str>,
+    inconclusive: Option<String>,
+    doubt: Option<&'static str>,
     suspected: Option<String>,
     cases: u64,
     search_seconds: f64,
@@ -31,11 +41,11 @@ struct Line<'a> {
     must_fail: bool,
     interrupted: bool,
     coverage: Option<Coverage<'a>>,
-    basis: Option<Basis>,
+    basis: Option<Basis<'a>>,
 }
 
 #[derive(Serialize)]
-struct Basis {
+struct Basis<'a> {
     distinct: u64,
     checked: u64,
     checked_all: bool,
@@ -47,6 +57,36 @@ struct Basis {
     skipped: u64,
     unchecked: u64,
     thin: bool,
+    reached: Vec<Row<'a>>,
+    unjudged: Vec<Unjudged<'a>>,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    name: &'a str,
+    is_count: bool,
+    low: Number,
+    high: Number,
+    checked_high: Option<Number>,
+    least: Option<Number>,
+    most: Option<Number>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Number {
+    Whole(i128),
+    Real(f64),
+}
+
+/// The inputs that were skipped or left unchecked for one cause, and the smallest of them.
+#[derive(Serialize)]
+struct Unjudged<'a> {
+    kind: &'static str,
+    cause: String,
+    count: u64,
+    smallest_bytes: Option<usize>,
+    smallest: Option<Cow<'a, str>>,
 }
 
 #[derive(Serialize)]
@@ -62,43 +102,117 @@ struct Coverage<'a> {
     answers: BTreeMap<&'a str, u64>,
 }
 
+fn row(
+    Reached {
+        quantity,
+        extent,
+        checked_high,
+    }: Reached<'_>,
+) -> Row<'_> {
+    let number = |amount| match amount {
+        Amount::Whole(it) => Number::Whole(it),
+        Amount::Real(it) => Number::Real(it),
+    };
+    Row {
+        name: &quantity.name,
+        is_count: quantity.count.is_some(),
+        low: number(extent.low),
+        high: number(extent.high),
+        checked_high: checked_high.map(number),
+        least: extent.least.map(number),
+        most: extent.most.map(number),
+    }
+}
+
+fn unjudged<'a>(entry: &'a Entry, program: &'a ProgramRecord) -> Vec<Unjudged<'a>> {
+    let group = |kind, cause, count, smallest: Option<&'a [u8]>| Unjudged {
+        kind,
+        cause,
+        count,
+        smallest_bytes: smallest.map(<[u8]>::len),
+        smallest: (smallest.filter(|it| it.len() <= LONGEST_EXAMPLE)).map(String::from_utf8_lossy),
+    };
+    let tally = &entry.outcome().tally;
+    let skipped = |it: &'a Skipped| {
+        group(
+            "skipped",
+            it.example.to_string(),
+            it.count,
+            it.input.as_deref(),
+        )
+    };
+    let unchecked = program
+        .evidence
+        .smallest_unchecked
+        .as_ref()
+        .map(|smallest| {
+            let cause = match &entry.about().reference {
+                Some(reference) => format!("{reference} gave no answer in time"),
+                None => "there is no reference".into(),
+            };
+            group("unchecked", cause, tally.unchecked, Some(&smallest.text))
+        });
+    tally.skipped.iter().map(skipped).chain(unchecked).collect()
+}
+
+fn basis<'a>(entry: &'a Entry, program: &'a ProgramRecord) -> Basis<'a> {
+    let (evidence, tally) = (&program.evidence, &entry.outcome().tally);
+    Basis {
+        distinct: evidence.distinct(),
+        checked: evidence.checked,
+        checked_all: has_checked_all(&entry.record),
+        largest_bytes: evidence.largest,
+        slowest_seconds: tally.slowest.time.as_secs_f64(),
+        time_limit_seconds: tally.slowest.time_limit.as_secs_f64(),
+        memory_bytes: Some(tally.hungriest.memory).filter(|&peak| peak > 0),
+        memory_limit_bytes: tally.hungriest.memory_limit,
+        skipped: tally.skipped_count(),
+        unchecked: tally.unchecked,
+        thin: entry.doubt().is_some(),
+        reached: program.reached().map(row).collect(),
+        unjudged: unjudged(entry, program),
+    }
+}
+
 /// None for a search that was interrupted with nothing found, since no verdict would be true.
 pub(super) fn line(entry: &Entry) -> Option<String> {
-    let (fault, tally) = (entry.fault(), &entry.tally);
-    let failure = fault.map(|fault| &fault.failure);
+    let (found, outcome, program) = (
+        entry.finding(),
+        entry.outcome(),
+        entry.record.program.as_ref(),
+    );
+    let (failure, tally) = (found.map(|it| &it.failure), &outcome.tally);
     let line = Line {
-        problem: &entry.about.problem,
+        problem: &entry.about().problem,
         subject: &entry.subject,
         verdict: entry.verdict(),
-        inconclusive: entry.inconclusive.as_deref(),
-        suspected: (failure.filter(|_| entry.inconclusive.is_some()))
-            .map(|it| it.verdict.to_string()),
-        cases: entry.cases,
-        search_seconds: entry.search_time.as_micros() as f64 / 1e6,
-        seed: entry.seed,
-        input: fault.map(|fault| String::from_utf8_lossy(&fault.input.text)),
+        inconclusive: entry.doubt().map(Doubt::to_string),
+        doubt: entry.doubt().map(Doubt::code),
+        suspected: (failure.filter(|_| entry.doubt().is_some())).map(|it| it.verdict.to_string()),
+        cases: outcome.cases,
+        search_seconds: outcome.search_time.as_micros() as f64 / 1e6,
+        seed: entry.seed(),
+        input: entry.input().map(|it| String::from_utf8_lossy(&it.text)),
         expected: failure.and_then(|failure| failure.expected.as_deref()),
         actual: failure.map(|failure| failure.actual.as_str()),
-        proven_smallest: fault.map(|fault| fault.is_proven_smallest()),
+        proven_smallest: found.map(|it| matches!(it.smallness, Smallness::Proven { .. })),
         cause: match &entry.conclusion {
             Conclusion::Interrupted => return None,
-            Conclusion::CompileError(message) => Some(message),
+            Conclusion::DoesNotCompile(message) => Some(message),
             _ => failure.and_then(|failure| failure.cause.as_deref()),
         },
         stderr: failure.map(|failure| failure.stderr.as_str()),
-        notes: failure
-            .iter()
-            .flat_map(|failure| &failure.notes)
+        notes: (failure.iter().flat_map(|failure| &failure.notes))
             .chain(&entry.news)
             .chain(&entry.notes)
             .collect(),
-        again: fault.map(|fault| fault.command(entry.seed)),
-        saved: fault.and_then(|fault| Some(fault.saved.as_ref()?.to_string_lossy())),
-        mode: entry.warm.map(|warm| if warm { "warm" } else { "fresh" }),
-        reference: entry.about.reference.as_deref(),
-        must_fail: entry.must_fail,
-        interrupted: entry.interrupted,
-        coverage: matches!(entry.conclusion, Conclusion::Passed).then(|| Coverage {
+        again: entry.command(),
+        saved: entry.saved.as_ref().map(|it| it.to_string_lossy()),
+        mode: program.map(|it| if it.is_warm { "warm" } else { "fresh" }),
+        reference: entry.about().reference.as_deref(),
+        must_fail: entry.record.is_known_wrong,
+        interrupted: outcome.interrupted,
+        coverage: entry.has_found_nothing().then(|| Coverage {
             stored: tally.stored,
             smallest: tally.smallest,
             generated: tally.generated(),
@@ -109,21 +223,9 @@ pub(super) fn line(entry: &Entry) -> Option<String> {
             families: entry.family_counts().collect(),
             answers: tally.answer_kinds.sorted().into_iter().collect(),
         }),
-        basis: (matches!(entry.conclusion, Conclusion::Passed) && entry.warm.is_some()).then(
-            || Basis {
-                distinct: entry.evidence.distinct(),
-                checked: entry.evidence.checked,
-                checked_all: entry.has_checked_all,
-                largest_bytes: entry.evidence.largest,
-                slowest_seconds: tally.slowest.time.as_secs_f64(),
-                time_limit_seconds: tally.slowest.time_limit.as_secs_f64(),
-                memory_bytes: Some(tally.hungriest.memory).filter(|&peak| peak > 0),
-                memory_limit_bytes: tally.hungriest.memory_limit,
-                skipped: tally.skipped_count(),
-                unchecked: tally.unchecked,
-                thin: entry.inconclusive.is_some(),
-            },
-        ),
+        basis: program
+            .filter(|_| entry.has_found_nothing())
+            .map(|it| basis(entry, it)),
     };
     serde_json::to_string(&line).ok().map(|json| json + "\n")
 }

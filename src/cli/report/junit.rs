@@ -8,9 +8,10 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 use tempfile::SpooledTempFile;
 
-use super::entry::{Conclusion, Entry};
+use super::entry::Entry;
 use super::terminal::{headline, report};
 use crate::cli::output::printable;
+use banrye_check::conclude::Conclusion;
 use banrye_check::usage_error::UsageError;
 use banrye_engine::Error;
 use banrye_engine::search::plan::Shard;
@@ -99,17 +100,17 @@ impl JUnit {
         let status = match entry.conclusion {
             Conclusion::Interrupted => TestStatus::Skipped,
             _ if entry.is_fault() => TestStatus::Failure,
-            _ if entry.inconclusive.is_some() => TestStatus::Skipped,
+            _ if entry.doubt().is_some() => TestStatus::Skipped,
             _ => TestStatus::Passed,
         };
-        let mut text = format!("{}, seed {}", headline(entry), entry.seed);
-        if !entry.must_fail {
+        let mut text = format!("{}, seed {}", headline(entry), entry.seed());
+        if !entry.record.is_known_wrong || entry.doubt().is_some() {
             text += &format!("\n\n{}", anstream::adapter::strip_str(&report(entry)));
         }
         self.push(&TestResult {
-            problem: &entry.about.problem,
+            problem: &entry.about().problem,
             subject: &entry.subject,
-            seconds: entry.search_time.as_secs_f64(),
+            seconds: entry.outcome().search_time.as_secs_f64(),
             status,
             verdict: &entry.verdict(),
             text: &text,

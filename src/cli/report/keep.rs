@@ -1,9 +1,9 @@
-//! Saves a finding: where the user asked, or in the cache if it is too long to show.
+//! Saves the input that a report shows: where the user asked, or in the cache if it is too long.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::abbreviate::can_be_typed;
-use super::entry::Fault;
+use super::entry::Entry;
 use banrye_check::formats::pairs::{forget_oldest, save_pair};
 use banrye_check::task::corpus::stem_of_finding;
 use banrye_engine::Error;
@@ -11,28 +11,20 @@ use banrye_run::cache_folder;
 
 const MOST_IN_CACHE: usize = 50;
 
-pub(super) fn keep(
-    fault: &mut Fault,
-    tag: &str,
-    chosen_folder: Option<&Path>,
-) -> Result<(), Error> {
-    let input = &fault.input.text;
-    let folder = match chosen_folder {
+/// Returns the input's path, if it was saved.
+pub(super) fn keep(entry: &Entry, chosen_folder: Option<&Path>) -> Result<Option<PathBuf>, Error> {
+    let Some(input) = entry.input().map(|it| &it.text) else {
+        return Ok(None);
+    };
+    // A doubtful input must not become a stored case, which would be held against anyone.
+    let folder = match chosen_folder.filter(|_| entry.doubt().is_none()) {
         Some(folder) => folder.to_owned(),
-        None if can_be_typed(input) => return Ok(()),
+        None if can_be_typed(input) => return Ok(None),
         None => cache_folder("findings").inspect(|folder| forget_oldest(folder, MOST_IN_CACHE))?,
     };
-    let stem = stem_of_finding(fault.failure.verdict, input, tag);
-    let answer = fault
-        .failure
-        .expected
-        .as_ref()
-        .map(|answer| format!("{answer}\n"));
-    fault.saved = Some(save_pair(
-        &folder,
-        &stem,
-        input,
-        answer.as_ref().map(String::as_bytes),
-    )?);
-    Ok(())
+    let failure = entry.finding().map(|it| &it.failure);
+    let kind = failure.map_or("unanswered".into(), |it| it.verdict.to_string());
+    let stem = stem_of_finding(&kind, input, &entry.about().tag);
+    let answer = failure.and_then(|it| Some(format!("{}\n", it.expected.as_ref()?)));
+    save_pair(&folder, &stem, input, answer.as_ref().map(String::as_bytes)).map(Some)
 }

@@ -2,6 +2,7 @@
 
 mod abbreviate;
 mod basis;
+mod columns;
 mod difference;
 mod entry;
 mod growth;
@@ -9,6 +10,7 @@ mod json;
 mod junit;
 mod keep;
 mod quoting;
+mod reach;
 mod replay_command;
 mod scan_report;
 mod table;
@@ -17,8 +19,7 @@ mod terminal;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
-pub(super) use entry::{Conclusion, Entry, Fault};
-pub(super) use growth::expected_time;
+pub(super) use entry::Entry;
 pub(super) use junit::{TestResult, TestStatus};
 pub(super) use replay_command::Again;
 pub(super) use scan_report::ScanReport;
@@ -184,22 +185,15 @@ impl Reporter {
     ) -> Result<(), Error> {
         progress::end();
         // The finding is printed even if it cannot be saved.
-        let saved = match &mut entry.conclusion {
-            Conclusion::Failed(fault) if !entry.must_fail => {
-                let save_below = entry
-                    .about
-                    .title
-                    .as_ref()
-                    .filter(|_| self.saves_in_subfolders && entry.about.form == Form::BuiltIn);
-                // A doubtful input must not become a stored case, which would be held against anyone.
-                let folder = self
-                    .save
-                    .as_ref()
-                    .filter(|_| entry.inconclusive.is_none())
-                    .map(|save| save_below.map_or(save.clone(), |name| save.join(name)));
-                keep::keep(fault, &entry.about.tag, folder.as_deref())
-            }
-            _ => Ok(()),
+        let about = entry.about();
+        let below = (about.title.as_ref())
+            .filter(|_| self.saves_in_subfolders && about.form == Form::BuiltIn);
+        let folder =
+            (self.save.as_ref()).map(|save| below.map_or(save.clone(), |name| save.join(name)));
+        let is_caught = entry.record.is_known_wrong && entry.doubt().is_none();
+        let saved = match is_caught {
+            true => Ok(()),
+            false => keep::keep(&entry, folder.as_deref()).map(|path| entry.saved = path),
         };
         if !self.json {
             for_people(&entry).map_or(Ok(()), |text| output::show(&text))?;
@@ -210,7 +204,7 @@ impl Reporter {
         }
         self.has_reported = true;
         self.has_fault |= entry.is_fault();
-        self.is_inconclusive |= entry.inconclusive.is_some();
+        self.is_inconclusive |= entry.doubt().is_some();
         (self.junit.iter_mut()).try_for_each(|junit| junit.add(&entry))?;
         saved
     }

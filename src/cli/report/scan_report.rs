@@ -5,9 +5,10 @@ use std::path::Path;
 
 use tempfile::SpooledTempFile;
 
-use super::{Conclusion, Entry, Reporter, spool, terminal};
+use super::{Entry, Reporter, spool, terminal};
 use crate::cli::output::{self, BAD, FAINT, GOOD, NOTICE, counted, grouped, paint, printable};
 use crate::cli::progress;
+use banrye_check::conclude::Conclusion;
 use banrye_engine::Error;
 use banrye_run::cannot;
 
@@ -48,7 +49,7 @@ impl<'a> ScanReport<'a> {
             Conclusion::Interrupted => return Err(Error::Interrupted),
             _ if entry.has_passed() => (
                 &mut self.passed,
-                format!("passed {}", counted(entry.cases, "case")),
+                format!("passed {}", counted(entry.outcome().cases, "case")),
             ),
             _ if entry.is_fault() => (&mut self.failed, entry.verdict().replace('_', " ")),
             _ => (&mut self.inconclusive, entry.verdict()),
@@ -56,16 +57,16 @@ impl<'a> ScanReport<'a> {
         *count += 1;
         let mut spooled = Ok(());
         self.reporter.publish(entry, |entry| {
-            if entry.is_fault() || entry.fault().is_some() {
+            if entry.is_fault() || entry.input().is_some() {
                 spooled = writeln!(self.failure_reports, "\n{}", terminal::report(entry));
             }
-            let (problem, file) = (&entry.about.problem, printable(&entry.subject));
-            let why = entry
-                .inconclusive
-                .as_deref()
-                .and_then(|it| it.lines().next());
-            let why = why.map_or(String::new(), |why| {
-                format!(": {}", paint(FAINT, printable(why)))
+            let (problem, file) = (&entry.about().problem, printable(&entry.subject));
+            let why = entry.doubt().map_or(String::new(), |doubt| {
+                let why = doubt.to_string();
+                format!(
+                    ": {}",
+                    paint(FAINT, printable(why.lines().next().unwrap_or_default()))
+                )
             });
             Some(row(
                 &terminal::mark(entry),

@@ -2,7 +2,8 @@
 
 use super::abbreviate::abbreviated;
 use super::basis::sources;
-use super::entry::{Conclusion, Entry};
+use super::columns::aligned;
+use super::entry::Entry;
 use super::terminal::mark;
 use crate::cli::output::{FAINT, NOTICE, STRONG, grouped, paint, printable};
 
@@ -16,36 +17,10 @@ fn table(
     numeric: std::ops::Range<usize>,
     cells: impl Fn(&Entry) -> Vec<String>,
 ) -> Vec<String> {
-    let heading: Vec<String> = heading.iter().map(|&title| title.into()).collect();
-    let rows: Vec<Vec<String>> = entries.iter().map(cells).collect();
-    let width_of = |cell: &String| unicode_width::UnicodeWidthStr::width(cell.as_str());
-    let widest = |column: usize| {
-        rows.iter()
-            .chain([&heading])
-            .map(|row| width_of(&row[column]))
-            .max()
-            .unwrap_or(0)
-    };
-    let line = |row: &[String]| {
-        let padded = row
-            .iter()
-            .enumerate()
-            .take(heading.len())
-            .map(|(column, cell)| {
-                let gap = " ".repeat(widest(column) - width_of(cell));
-                if numeric.contains(&column) {
-                    format!("{gap}{cell}")
-                } else {
-                    format!("{cell}{gap}")
-                }
-            });
-        padded.collect::<Vec<_>>().join("  ").trim_end().to_owned()
-    };
-    let body = entries
-        .iter()
-        .zip(&rows)
-        .map(|(entry, row)| format!("  {} {}", mark(entry), line(row)));
-    [format!("    {}", paint(FAINT, line(&heading)))]
+    let rows = Vec::from_iter(entries.iter().map(cells));
+    let (heading, lines) = aligned(heading, &rows, numeric);
+    let body = (entries.iter().zip(lines)).map(|(entry, line)| format!("  {} {line}", mark(entry)));
+    [format!("    {}", paint(FAINT, heading))]
         .into_iter()
         .chain(body)
         .collect()
@@ -58,7 +33,7 @@ pub(super) fn solutions(entries: &[Entry]) -> String {
         2..3,
         |entry| {
             let input = entry
-                .fault()
+                .finding()
                 .map(|fault| abbreviated(&String::from_utf8_lossy(&fault.input.text)).join(" ⏎ "));
             let mut input = input.unwrap_or_default();
             if let Some((cut, _)) = input.char_indices().nth(40) {
@@ -67,7 +42,7 @@ pub(super) fn solutions(entries: &[Entry]) -> String {
             vec![
                 printable(&entry.subject),
                 entry.verdict().replace('_', " "),
-                grouped(entry.cases),
+                grouped(entry.outcome().cases),
                 input,
             ]
         },
@@ -76,23 +51,23 @@ pub(super) fn solutions(entries: &[Entry]) -> String {
 }
 
 pub(super) fn solvers(entries: &[Entry]) -> String {
-    let Some(fullest) = entries.iter().max_by_key(|entry| entry.cases) else {
+    let Some(fullest) = entries.iter().max_by_key(|entry| entry.outcome().cases) else {
         return String::new();
     };
     let title = printable(fullest.setting().trim_start_matches("on "));
-    let mut lines = vec![format!("{}, seed {}", paint(STRONG, title), fullest.seed)];
-    let heading: &[&str] = match fullest.about.reference {
+    let mut lines = vec![format!("{}, seed {}", paint(STRONG, title), fullest.seed())];
+    let heading: &[&str] = match fullest.about().reference {
         Some(_) => &["reference", "cases"],
         None => &["solver", "cases", "by the oracle", "by the second check"],
     };
     lines.extend(table(entries, heading, 1..4, |entry| {
         let counts = [
-            entry.cases,
-            entry.tally.by_oracle,
-            entry.tally.by_second_check,
+            entry.outcome().cases,
+            entry.outcome().tally.by_oracle,
+            entry.outcome().tally.by_second_check,
         ];
         // After a failure, workers have decided more cases than count as run.
-        let known = if entry.fault().is_some() {
+        let known = if entry.finding().is_some() {
             1
         } else {
             counts.len()
@@ -118,7 +93,10 @@ pub(super) fn solvers(entries: &[Entry]) -> String {
     let coverage = [
         ("cases", sources(fullest)),
         ("families", listed(fullest.family_counts().collect())),
-        ("answers", listed(fullest.tally.answer_kinds.sorted())),
+        (
+            "answers",
+            listed(fullest.outcome().tally.answer_kinds.sorted()),
+        ),
     ];
     lines.extend(
         coverage
@@ -126,7 +104,7 @@ pub(super) fn solvers(entries: &[Entry]) -> String {
             .filter(|(_, text)| !text.is_empty())
             .map(|(label, text)| note(label, text)),
     );
-    if fullest.about.reference.is_some() && matches!(fullest.conclusion, Conclusion::Passed) {
+    if fullest.about().reference.is_some() && fullest.has_passed() {
         lines.push(note(
             "checked",
             "stored answers hold, generators repeat themselves, references agree",
@@ -149,7 +127,7 @@ pub(super) fn caught(entry: &Entry) -> String {
             "{} {}: {verdict} by case {}",
             mark(entry),
             printable(&entry.subject),
-            grouped(entry.cases)
+            grouped(entry.outcome().cases)
         ),
     )
 }

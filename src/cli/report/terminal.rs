@@ -1,28 +1,37 @@
 //! The report on one solution, for a person.
 
+use anstyle::Style;
+
 use super::abbreviate::{abbreviated, abbreviated_message};
-use super::entry::{Conclusion, Entry, Fault};
-use super::{basis, difference, growth};
+use super::entry::Entry;
+use super::{basis, difference, growth, reach};
 use crate::cli::output::{BAD, FAINT, GOOD, NOTICE, STRONG, counted, grouped, paint, printable};
+use banrye_check::conclude::Conclusion;
+use banrye_check::doubt::Doubt;
 use banrye_check::task::Form;
 use banrye_engine::input::case::{Case, Origin};
 use banrye_engine::judge::verdict::{Failure, Verdict};
 use banrye_engine::search::plan::Plan;
-use banrye_engine::search::shrink::Smallness;
+use banrye_engine::search::shrink::{Counterexample, Smallness};
 
 const COMPILER_LINES: usize = 30;
+/// Of the answer and of the output.
+const LABELS: [&str; 2] = ["expected", "got"];
 
 pub(super) fn headline(entry: &Entry) -> String {
     let (subject, setting) = (printable(&entry.subject), printable(&entry.setting()));
-    let cases = counted(entry.cases, "case");
+    let cases = counted(entry.outcome().cases, "case");
     let deed = match &entry.conclusion {
-        Conclusion::Passed if entry.inconclusive.is_some() => {
+        Conclusion::Unsure(_, None) => {
             return format!("{subject} ran {cases} {setting}, which is inconclusive");
         }
-        Conclusion::Passed => &format!("passed {cases}"),
+        Conclusion::Unsure(Doubt::LoneReference { reference }, _) => {
+            return format!("{subject} and {} disagree {setting}", printable(reference));
+        }
+        Conclusion::Pass => &format!("passed {cases}"),
         Conclusion::Interrupted => &format!("was interrupted after {cases}"),
-        Conclusion::CompileError(_) => return format!("{subject} does not compile"),
-        Conclusion::Failed(fault) => {
+        Conclusion::DoesNotCompile(_) => return format!("{subject} does not compile"),
+        Conclusion::Fault(fault) | Conclusion::Unsure(_, Some(fault)) => {
             let (sure, doubtful) = match fault.failure.verdict {
                 Verdict::WrongAnswer => ("gives a wrong answer", "may give a wrong answer"),
                 Verdict::RuntimeError if fault.failure.is_latent => {
@@ -33,15 +42,15 @@ pub(super) fn headline(entry: &Entry) -> String {
                 Verdict::MemoryLimit => ("exceeds the memory limit", "may exceed the memory limit"),
                 Verdict::OutputLimit => ("prints too much", "may print too much"),
             };
-            if entry.inconclusive.is_some() {
+            if entry.doubt().is_some() {
                 doubtful
             } else {
                 sure
             }
         }
     };
-    let is_compared = (entry.fault()).is_none_or(|it| it.failure.verdict == Verdict::WrongAnswer);
-    if entry.about.form == Form::Loose && !is_compared {
+    let is_compared = (entry.finding()).is_none_or(|it| it.failure.verdict == Verdict::WrongAnswer);
+    if entry.about().form == Form::Loose && !is_compared {
         return format!("{subject} {deed}");
     }
     format!("{subject} {deed} {setting}")
@@ -49,23 +58,37 @@ pub(super) fn headline(entry: &Entry) -> String {
 
 pub(super) fn mark(entry: &Entry) -> String {
     match entry.conclusion {
-        _ if entry.inconclusive.is_some() => paint(NOTICE, "~"),
-        Conclusion::Passed => paint(GOOD, "✓"),
+        Conclusion::Unsure(..) => paint(NOTICE, "~"),
+        Conclusion::Pass => paint(GOOD, "✓"),
         Conclusion::Interrupted => paint(NOTICE, "?"),
-        _ if entry.must_fail => paint(GOOD, "✓"),
+        _ if entry.record.is_known_wrong => paint(GOOD, "✓"),
         _ => paint(BAD, "✗"),
     }
 }
 
 pub(super) fn report(entry: &Entry) -> String {
     let mut paragraphs = match &entry.conclusion {
-        Conclusion::Passed if entry.cases == 0 => Vec::new(),
-        Conclusion::Passed => vec![basis::lines(entry)],
+        Conclusion::Unsure(_, None) if entry.outcome().cases == 0 => Vec::new(),
+        Conclusion::Pass | Conclusion::Unsure(_, None) => {
+            let table = entry.record.program.as_ref().map(reach::table);
+            let input = entry.input().map(|it| {
+                let lines = field(
+                    "input",
+                    STRONG,
+                    abbreviated(&String::from_utf8_lossy(&it.text)),
+                );
+                lines.into_iter().chain(where_saved(entry)).collect()
+            });
+            [Some(basis::lines(entry)), table, input]
+                .into_iter()
+                .flatten()
+                .collect()
+        }
         Conclusion::Interrupted => vec![vec![format!(
             "No fault was found so far, with seed {}.",
-            entry.seed
+            entry.seed()
         )]],
-        Conclusion::CompileError(message) => {
+        Conclusion::DoesNotCompile(message) => {
             let lines = message.trim_end().lines().take(COMPILER_LINES);
             vec![
                 lines
@@ -81,17 +104,25 @@ pub(super) fn report(entry: &Entry) -> String {
                     .collect(),
             ]
         }
-        Conclusion::Failed(fault) => {
-            vec![fields(&fault.input, &fault.failure), reasons(entry, fault)]
+        Conclusion::Fault(fault) | Conclusion::Unsure(_, Some(fault)) => {
+            let labels = match entry.doubt().is_some_and(Doubt::is_of_answer) {
+                true => ["reference", "solution"],
+                false => LABELS,
+            };
+            vec![
+                labelled_fields(&fault.input, &fault.failure, labels),
+                reasons(entry, fault),
+            ]
         }
     };
-    let why = entry.inconclusive.iter().flat_map(|why| why.lines());
+    let why = entry.doubt().map(Doubt::to_string).unwrap_or_default();
     paragraphs.push(
-        why.map(|line| paint(NOTICE.bold(), printable(line)))
+        why.lines()
+            .map(|line| paint(NOTICE.bold(), printable(line)))
             .collect(),
     );
     let own_notes = entry
-        .fault()
+        .finding()
         .into_iter()
         .flat_map(|fault| &fault.failure.notes);
     paragraphs.push(
@@ -101,13 +132,7 @@ pub(super) fn report(entry: &Entry) -> String {
             .map(|line| paint(NOTICE, printable(line)))
             .collect(),
     );
-    paragraphs.extend(entry.fault().map(|fault| {
-        vec![format!(
-            "{} {}",
-            paint(FAINT, "Again:"),
-            fault.command(entry.seed)
-        )]
-    }));
+    paragraphs.extend((entry.command()).map(|it| vec![format!("{} {it}", paint(FAINT, "Again:"))]));
 
     let mut text = format!("{} {}", mark(entry), paint(STRONG, headline(entry)));
     for paragraph in paragraphs.iter().filter(|paragraph| !paragraph.is_empty()) {
@@ -121,22 +146,33 @@ pub(super) fn report(entry: &Entry) -> String {
     text
 }
 
+fn field(label: &str, style: Style, mut shown: Vec<String>) -> Vec<String> {
+    if shown.iter().all(|line| line.trim().is_empty()) {
+        shown = vec!["(nothing)".into()];
+    }
+    let labelled = |(at, line)| {
+        let label = if at == 0 { label } else { "" };
+        format!(
+            "{}{}",
+            paint(FAINT, format_args!("{label:10}")),
+            paint(style, line)
+        )
+    };
+    shown.iter().enumerate().map(labelled).collect()
+}
+
 /// The input, and what came of it.
 pub(in crate::cli) fn fields(input: &Case, failure: &Failure) -> Vec<String> {
+    labelled_fields(input, failure, LABELS)
+}
+
+fn labelled_fields(
+    input: &Case,
+    failure: &Failure,
+    [answer_label, output_label]: [&str; 2],
+) -> Vec<String> {
     let mut lines = Vec::new();
-    let mut field = |label: &str, style, mut shown: Vec<String>| {
-        if shown.iter().all(|line| line.trim().is_empty()) {
-            shown = vec!["(nothing)".into()];
-        }
-        for (at, line) in shown.iter().enumerate() {
-            let label = if at == 0 { label } else { "" };
-            lines.push(format!(
-                "{}{}",
-                paint(FAINT, format_args!("{label:10}")),
-                paint(style, line)
-            ));
-        }
-    };
+    let mut field = |label, style, shown| lines.extend(field(label, style, shown));
     let is_wrong = failure.verdict == Verdict::WrongAnswer;
     let is_only_layout = (failure.expected.as_ref())
         .is_some_and(|it| is_wrong && difference::is_only_layout(it, &failure.actual));
@@ -153,10 +189,10 @@ pub(in crate::cli) fn fields(input: &Case, failure: &Failure) -> Vec<String> {
         abbreviated(&String::from_utf8_lossy(&input.text)),
     );
     if let Some(expected) = &failure.expected {
-        field("expected", GOOD, output(expected));
+        field(answer_label, GOOD, output(expected));
     }
     if is_wrong || !failure.actual.is_empty() {
-        field("got", BAD, output(&failure.actual));
+        field(output_label, BAD, output(&failure.actual));
     }
     if let Some(cause) = &failure.cause {
         field("cause", BAD, abbreviated_message(cause));
@@ -171,9 +207,9 @@ pub(in crate::cli) fn fields(input: &Case, failure: &Failure) -> Vec<String> {
     lines
 }
 
-fn reasons(entry: &Entry, fault: &Fault) -> Vec<String> {
-    let (failure, about) = (&fault.failure, &entry.about);
-    let explanation = fault.explanation.iter().flat_map(|text| text.lines());
+fn reasons(entry: &Entry, fault: &Counterexample<Case>) -> Vec<String> {
+    let (failure, about) = (&fault.failure, entry.about());
+    let explanation = entry.explanation.iter().flat_map(|text| text.lines());
     let mut lines: Vec<String> = explanation.map(str::to_owned).collect();
     if let Origin::Drawn { description, .. } = &fault.input.origin
         && !description.is_empty()
@@ -184,50 +220,54 @@ fn reasons(entry: &Entry, fault: &Fault) -> Vec<String> {
     if let Some(expected) = &failure.expected {
         if failure.verdict == Verdict::WrongAnswer && !about.has_checker {
             lines.extend(difference::first_difference(expected, &failure.actual));
-            lines.extend(difference::remedy(expected, &failure.actual, about));
+            let is_explained = matches!(entry.doubt(), Some(Doubt::Rounding { .. }));
+            lines.extend(
+                difference::remedy(expected, &failure.actual, about).filter(|_| !is_explained),
+            );
         }
+        let reference =
+            (about.reference.as_ref()).filter(|_| !entry.doubt().is_some_and(Doubt::is_of_answer));
         lines.extend(
-            (about.reference.as_ref())
-                .map(|name| format!("The expected answer is that of {}.", printable(name))),
+            reference.map(|name| format!("The expected answer is that of {}.", printable(name))),
         );
     }
     let rests_on_validator = fault.input.origin.is_drawn()
         || (matches!(fault.input.origin, Origin::Edited { .. }) && failure.expected.is_none());
-    if rests_on_validator && !about.has_constraints && entry.inconclusive.is_none() {
+    if rests_on_validator && !about.has_constraints && entry.doubt().is_none() {
         lines.push(
             "banrye made this input. It obeys the validator, but the statement may promise more."
                 .into(),
         );
     }
     lines.extend(smallness(entry, fault));
-    lines.extend((fault.saved.as_ref()).map(|path| {
-        format!(
-            "The whole input is saved as {}",
-            printable(&path.display().to_string())
-        )
-    }));
+    lines.extend(where_saved(entry));
     lines
 }
 
-fn smallness(entry: &Entry, fault: &Fault) -> Option<String> {
+fn where_saved(entry: &Entry) -> Option<String> {
+    let path = printable(&entry.saved.as_ref()?.display().to_string());
+    Some(format!("The whole input is saved as {path}"))
+}
+
+fn smallness(entry: &Entry, fault: &Counterexample<Case>) -> Option<String> {
     Some(match fault.smallness {
-        _ if entry.interrupted => "Interrupted: this is the best finding so far.".into(),
-        _ if !entry.about.can_validate && !entry.is_endless => return None,
+        _ if entry.outcome().interrupted => "Interrupted: this is the best finding so far.".into(),
+        _ if !entry.about().can_validate && !entry.record.is_endless() => return None,
         // Only a stored input has an answer to be wrong about.
-        _ if entry.about.form != Form::BuiltIn
-            && entry.about.reference.is_none()
-            && !entry.about.has_checker
+        _ if entry.about().form != Form::BuiltIn
+            && entry.about().reference.is_none()
+            && !entry.about().has_checker
             && fault.failure.verdict == Verdict::WrongAnswer =>
         {
             return None;
         }
-        _ if !entry.about.can_validate => format!(
+        _ if !entry.about().can_validate => format!(
             "This is the {}; none was edited. For a smaller one, {}.",
-            match entry.cases {
+            match entry.outcome().cases {
                 1 => "first case".into(),
                 cases => format!("shortest failure among {}", counted(cases, "case")),
             },
-            match entry.about.form {
+            match entry.about().form {
                 Form::Loose => "pass --input or --validator",
                 _ => "add a validator or constraints.txt to the folder",
             }

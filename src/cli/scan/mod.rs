@@ -3,14 +3,15 @@
 mod pass_cache;
 mod walk;
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
 use std::thread;
 
 use super::args::{RunOptions, Scan, SearchOptions};
-use super::checking::Checking;
-use super::report::{Again, Conclusion, Entry, Reporter, ScanReport};
-use super::{Status, new_monitor, progress};
+use super::check::Checker;
+use super::report::{Again, Entry, Reporter, ScanReport};
+use super::{Status, new_monitor, news};
+use banrye_check::conclude::Conclusion;
 use banrye_check::past_findings::PastFindings;
 use banrye_check::task::given_parts::GivenParts;
 use banrye_check::task::{LocatedProblem, OpenOptions};
@@ -167,15 +168,10 @@ impl Scanning<'_> {
         let folders = &self.arguments.folders;
         let NumberedFile { path, number, .. } = solution;
         let again = Again::check(number.to_string().as_ref(), path).finding(&target, folders);
-        let monitor = new_monitor();
-        progress::begin(&path.to_string_lossy(), &self.plan, &monitor);
-        Checking::open(
-            target,
-            search,
-            running,
-            self.plan.clone(),
-            Arc::clone(&monitor),
-        )?
-        .check(path, again)
+        Checker::open(target, search, running, self.plan.clone())?.check(
+            path,
+            again,
+            &news::show_progress,
+        )
     }
 }

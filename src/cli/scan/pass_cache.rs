@@ -44,7 +44,7 @@ impl<'a> RememberedPass<'a> {
         let compiler = running.compiler.as_deref();
         let budget = (search.time, search.cases, search.plan().only, search.seed);
         let mut key = (solution.language.tool_key(compiler).ok()?)
-            .with("pass-3")
+            .with("pass-4")
             .with(findings.fingerprint().as_bytes())
             .with(solution.number.to_le_bytes())
             .with(format!("{budget:?}"))

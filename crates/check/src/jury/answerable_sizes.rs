@@ -61,10 +61,9 @@ impl Size {
         }
     }
 
-    /// Whether it is more than `factor` times the other in either way.
-    pub fn exceeds(self, other: Self, factor: u8) -> bool {
-        self.count > other.count * usize::from(factor)
-            || self.value > other.value.saturating_mul(factor.into())
+    /// Whether it has no more values than the other, and no larger one.
+    pub fn is_within(self, other: Self) -> bool {
+        self.count <= other.count && self.value <= other.value
     }
 
     /// Whether it has a quarter of the other's values at most, and no larger one.

@@ -69,12 +69,7 @@ impl JuryInputs {
             .iter()
             .map(Generator::review)
             .filter_map(Result::transpose);
-        let mut notes: Vec<Note> = reviews.collect::<Result<_, _>>()?;
-        notes.extend(
-            self.authored
-                .has_guessed_rules()
-                .then_some(Note::GuessedRules),
-        );
+        let notes: Vec<Note> = reviews.collect::<Result<_, _>>()?;
         let is_constant = |note: &&Note| matches!(note, Note::ConstantGenerator { .. });
         let has_others =
             self.has_head_start() || (self.policy.trusts_own_inputs && !stored.is_empty());

@@ -1,6 +1,9 @@
-//! What a report should say about the problem itself.
+//! What the jury has to say about the problem itself, and about a finding.
+
+use std::fmt;
 
 use banrye_engine::Error;
+use banrye_engine::input::case::Case;
 
 use crate::formats::error::FormatError;
 use crate::jury::error::FileError;
@@ -16,7 +19,6 @@ pub enum Note {
         has_answers: bool,
     },
     OnlyFixedCases,
-    GuessedRules,
     /// A saved sample, which is run all the same.
     SampleOutsideRules {
         file: String,
@@ -31,12 +33,6 @@ pub enum Note {
     UnseededGenerator {
         file: String,
     },
-    /// It accepts nonsense as an output.
-    LaxChecker {
-        file: String,
-    },
-    /// The reference's crash on an input larger than any that it answers.
-    CrashesPastSomeSize(FileError),
     /// Saved findings of other problems, which were not run.
     ForeignPairs {
         count: u64,
@@ -46,14 +42,6 @@ pub enum Note {
 }
 
 impl Note {
-    /// Whether no pass can be declared in spite of it.
-    pub fn leaves_no_verdict(&self) -> bool {
-        matches!(
-            self,
-            Self::GuessedRules | Self::LaxChecker { .. } | Self::CrashesPastSomeSize(_)
-        )
-    }
-
     pub fn describe(&self) -> String {
         match self {
         Self::LeftOut { file, why } => match why.cause() {
@@ -67,7 +55,6 @@ impl Note {
             "There is no reference, so answers went unchecked: only crashes, time and memory were judged. Pass --reference to check them.".into()
         }
         Self::FromReader(words) => words.clone(),
-        Self::GuessedRules => "The rules are guessed. Give the statement's with --input, or check the file that `banrye draft` writes and delete its `# unsure` comments.".into(),
         Self::SampleOutsideRules { file, why } => format!("{file} is outside the rules: {why}."),
         Self::OnlyFixedCases => {
             "There is no generator, so only the fixed cases can run; --input describes more.".into()
@@ -76,10 +63,81 @@ impl Note {
         Self::UnseededGenerator { file } => format!(
             "{file} ignores its seed, or uses the clock too: the same seed gave two inputs. Seed its random numbers from its first argument."
         ),
-        Self::LaxChecker { file } => format!("{file} accepts nonsense too. Make it reject by its exit status, such as 1, not by what it prints."),
-        Self::CrashesPastSomeSize(crash) => format!("The reference crashes past some size, where nothing was checked; mend it, or narrow the rules. {crash}."),
         Self::ForeignPairs { count } => format!("Left out {count} pair{} saved for other problems.", if *count == 1 { "" } else { "s" }),
         Self::Skipped(why) => format!("Skipped 1 input: {why}."),
     }
+    }
+}
+
+/// What a pass must reckon with.
+#[derive(Clone, Debug, Default)]
+pub struct Review {
+    pub notes: Vec<Note>,
+    pub has_guessed_rules: bool,
+    /// The checker, if it accepts nonsense as an output.
+    pub lax_checker: Option<String>,
+    pub reference_failure: Option<ReferenceFailure>,
+}
+
+/// The smallest valid input that nothing answered, because the reference crashed or hung.
+#[derive(Clone, Debug)]
+pub struct ReferenceFailure {
+    pub input: Case,
+    pub file: String,
+    pub words: String,
+    /// Whether the input is larger than any that the reference has answered.
+    pub is_past_some_size: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Grounds {
+    pub lax_sign: Option<LaxSign>,
+    pub support: Support,
+}
+
+/// What there is beside the word of an archive's reference.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Support {
+    /// A stored answer, a second reference or a checker; or the finding needs no reference's word.
+    #[default]
+    Independent,
+    /// The reference reproduces the stored answers, so it is believed on the folder's own inputs.
+    Samples,
+    Nothing,
+}
+
+/// A sign that a drawn input obeys the rules as they were given, but not the statement.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LaxSign {
+    GuessedRules,
+    OpenSize,
+    ValidatorOverflows,
+    NoReference,
+    ReferenceRefuses { file: String },
+    ReferenceCannotAnswer { file: String },
+    ReferenceFailsOnOthers { failure: String },
+}
+
+impl fmt::Display for LaxSign {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&match self {
+            Self::GuessedRules => "the rules are guessed from the samples".into(),
+            Self::OpenSize => {
+                "the rules leave the input's size open, and the statement probably does not".into()
+            }
+            Self::ValidatorOverflows => "the validator's own arithmetic overflows on it".into(),
+            Self::NoReference => {
+                "there is no reference to show that the input has an answer".into()
+            }
+            Self::ReferenceRefuses { file } => {
+                format!("{file} refuses some inputs, and cannot tell of one so large")
+            }
+            Self::ReferenceCannotAnswer { file } => {
+                format!("{file} cannot answer it either, though it answers far larger ones")
+            }
+            Self::ReferenceFailsOnOthers { failure } => {
+                format!("the reference fails on drawn inputs too ({failure})")
+            }
+        })
     }
 }

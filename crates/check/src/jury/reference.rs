@@ -4,13 +4,13 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use super::answerable_sizes::{Answerable, Size};
-use super::helper::{Helper, REFUSAL, timed_out};
+use super::helper::{Helper, REFUSAL, last_words, timed_out};
 use crate::formats::description::Description;
 use crate::jury::error::{Excerpt, FileError, Occasion};
 use banrye_engine::input::case::{Case, Origin};
 use banrye_engine::judge::{Expected, Leeway, RunMode};
 use banrye_engine::sync::locked;
-use banrye_engine::{Error, NoVerdict};
+use banrye_engine::{Error, NoVerdict, ProblemError};
 use banrye_run::limits::{Limits, ProblemLimits};
 use banrye_run::runner::Job;
 use banrye_run::{End, Run};
@@ -22,7 +22,6 @@ const PATIENCE_AFTER_A_HANG: Duration = Duration::from_millis(500);
 const PATIENCE_WHEN_DRAWN: Duration = Duration::from_millis(250);
 /// An edit of a finding is worth this many times as long.
 const PATIENCE_WHEN_EDITED: u32 = 4;
-const MOST_CRASHES_KEPT: usize = 64;
 
 /// What a reference has done so far.
 #[derive(Default)]
@@ -31,11 +30,25 @@ struct History {
     largest_answered: Size,
     has_printed: bool,
     has_refused: bool,
-    /// Its crashes on inputs larger than any that it had answered.
-    crashes: Vec<(Size, FileError)>,
     hang_on_tiny_input: Option<FileError>,
     /// Its failure on the shortest drawn input, with that length.
     failure_on_drawn: Option<(usize, String)>,
+}
+
+/// What came of asking a reference.
+pub(super) enum Reply {
+    Answer(Run),
+    /// It says that the input breaks a promise of the statement.
+    Refusal,
+    /// It was not run, as inputs of this size have been too much for it.
+    NotAsked,
+    /// It ran out of time or memory.
+    TooSlow(FileError),
+    /// `is_outgrown` if it is a brute force, on an input far larger than any that it has answered.
+    Crash {
+        error: FileError,
+        is_outgrown: bool,
+    },
 }
 
 pub(super) struct Reference {
@@ -107,6 +120,53 @@ impl Reference {
 
     /// Its run on an input, or `None` if a drawn input is beyond it.
     pub fn ask(&self, input: &Case, mode: RunMode) -> Result<Option<Run>, NoVerdict> {
+        self.run_in(self.reply(input, mode)?, input)
+    }
+
+    fn run_in(&self, reply: Reply, input: &Case) -> Result<Option<Run>, NoVerdict> {
+        let may_be_beyond =
+            input.origin.is_drawn() || matches!(input.origin, Origin::Remembered { .. });
+        match reply {
+            Reply::Answer(run) => Ok(Some(run)),
+            Reply::Refusal => {
+                let file = self.helper.name().into();
+                Err(NoVerdict::Skip(
+                    ProblemError::from(FileError::Refuses { file }).acquitting(),
+                ))
+            }
+            Reply::NotAsked
+            | Reply::Crash {
+                is_outgrown: true, ..
+            } => Ok(None),
+            Reply::TooSlow(_) if may_be_beyond => Ok(None),
+            Reply::TooSlow(error) | Reply::Crash { error, .. } => {
+                self.record_failure(input, &error);
+                Err(NoVerdict::skip(error))
+            }
+        }
+    }
+
+    fn run_for(&self, time: Duration, input: &Case, mode: RunMode) -> Result<(Run, Limits), Error> {
+        let limits = Limits {
+            time,
+            sleep: time,
+            ..self.helper.context.limits
+        };
+        let job = Job {
+            arguments: &self.helper.arguments(&[]),
+            ..Job::on(&input.text)
+        };
+        Ok((self.helper.run_to_succeed(job, &limits, mode)?, limits))
+    }
+
+    /// How it fails on an input that it ran out of time on, even with far more time.
+    pub fn hang_on(&self, input: &Case) -> Result<Option<String>, Error> {
+        let time = BRUTE_FORCE_PATIENCE.max(self.own_limits()?.time * 2);
+        let (run, limits) = self.run_for(time, input, RunMode::Final)?;
+        Ok((!run.succeeded()).then(|| last_words(&run, &limits)))
+    }
+
+    pub fn reply(&self, input: &Case, mode: RunMode) -> Result<Reply, Error> {
         let (size, is_drawn) = (Size::of(&input.text), input.origin.is_drawn());
         let magnitude = size.magnitude();
         let has_come_near = {
@@ -116,62 +176,40 @@ impl Reference {
                 false => known.is_beyond(magnitude),
             };
             if is_drawn && is_beyond {
-                return Ok(None);
+                return Ok(Reply::NotAsked);
             }
             known.has_come_near(magnitude) || known.times.is_none()
         };
         let (time, mode) = self.patience(input, mode)?;
-        let limits = Limits {
-            time,
-            sleep: time,
-            ..self.helper.context.limits
-        };
-        let arguments = &self.helper.arguments(&[]);
-        let run = self.helper.run_to_succeed(
-            Job {
-                arguments,
-                ..Job::on(&input.text)
-            },
-            &limits,
-            mode,
-        )?;
-
+        let (run, limits) = self.run_for(time, input, mode)?;
         let mut history = locked(&self.history);
         if run.succeeded() {
             history.answerable.answered(magnitude, run.cpu);
             history.largest_answered = history.largest_answered.max(size);
             history.has_printed |= !run.stdout.trim_ascii().is_empty();
-            return Ok(Some(run));
+            return Ok(Reply::Answer(run));
         }
         if run.end == End::Exited(REFUSAL) {
             history.has_refused = true;
-            let file = self.helper.name().into();
-            return Err(NoVerdict::skip(FileError::Refuses { file }));
+            return Ok(Reply::Refusal);
         }
         let error = self
             .helper
             .failure(&run, &limits, Occasion::Input(Excerpt::of(&input.text)));
         let has_crashed = !timed_out(&run) && run.end != End::OverMemory;
-        if has_crashed {
-            let largest = history.largest_answered;
-            history.crashes.push((size, error.clone()));
-            history.crashes.retain(|(size, _)| size.exceeds(largest, 1));
-            history.crashes.truncate(MOST_CRASHES_KEPT);
-        } else if size.is_tiny() {
+        if !has_crashed && size.is_tiny() {
             history
                 .hang_on_tiny_input
                 .get_or_insert_with(|| error.clone());
         }
-        let outgrew_brute_force = is_drawn && !self.is_fast && !has_come_near;
-        if !has_crashed || outgrew_brute_force {
+        let is_outgrown = is_drawn && !self.is_fast && !has_come_near;
+        if !has_crashed || is_outgrown {
             history.answerable.timed_out(magnitude);
-            if is_drawn || matches!(input.origin, Origin::Remembered { .. }) {
-                return Ok(None);
-            }
         }
-        drop(history);
-        self.record_failure(input, &error);
-        Err(NoVerdict::skip(error))
+        Ok(match has_crashed {
+            true => Reply::Crash { error, is_outgrown },
+            false => Reply::TooSlow(error),
+        })
     }
 
     /// On a drawn input, it is a sign that the rules allow more than the statement.
@@ -213,20 +251,9 @@ impl Reference {
             .filter(|_| history.answerable.times.is_none())
     }
 
-    /// A crash, if it crashes past the size that it has answered.
-    pub fn crash_past_some_size(&self) -> Option<FileError> {
-        let history = locked(&self.history);
-        let (crashes, largest) = (&history.crashes, history.largest_answered);
-        let past = |factor| {
-            crashes
-                .iter()
-                .filter(move |it| it.0.exceeds(largest, factor))
-        };
-        past(1).nth(1).or(past(2).next()).map(|it| it.1.clone())
-    }
-
-    pub fn expect(&self, input: &Case, mode: RunMode) -> Result<Expected<Vec<u8>>, NoVerdict> {
-        let Some(run) = self.ask(input, mode)? else {
+    /// What a reply of its own means for a solution.
+    pub fn expectation(&self, reply: Reply, input: &Case) -> Result<Expected<Vec<u8>>, NoVerdict> {
+        let Some(run) = self.run_in(reply, input)? else {
             // What is too much for a fast reference is no fair input.
             if !self.is_fast {
                 return Ok(Expected::unknown());

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use crate::formats::pairs::{PairFiles, find_pairs};
 use crate::jury::note::Note;
 use banrye_engine::Error;
-use banrye_engine::judge::verdict::Verdict;
 
 /// In a saved finding's name, this precedes the problem's tag.
 const OWNER_MARK: &str = ".for-";
@@ -18,9 +17,9 @@ pub struct Corpus {
 }
 
 /// The name of a saved finding, without its extension.
-pub fn stem_of_finding(verdict: Verdict, input: &[u8], tag: &str) -> String {
+pub fn stem_of_finding(kind: &str, input: &[u8], tag: &str) -> String {
     format!(
-        "{verdict}-{}{OWNER_MARK}{tag}",
+        "{kind}-{}{OWNER_MARK}{tag}",
         &blake3::hash(input).to_hex()[..8]
     )
 }

@@ -9,7 +9,7 @@ use super::{About, Batch, Form, Task};
 use crate::formats::description::{Description, Format};
 use crate::invalid_input::Complaint;
 use crate::jury::Jury;
-use crate::jury::note::Note;
+use crate::jury::note::{Grounds, Note, Review};
 use crate::usage_error::UsageError;
 use banrye_engine::Error;
 use banrye_engine::input::Inputs;
@@ -71,6 +71,7 @@ impl Files {
             identity: identity_of(&jury),
             rules: parts.limits,
             reference: jury.judge.reference_names().next().map(str::to_owned),
+            reference_file: jury.judge.reference_file(),
             rejected: (parts.submissions.iter().filter(|it| it.must_fail()))
                 .map(|it| it.source.clone())
                 .collect(),
@@ -115,19 +116,24 @@ impl Task for Files {
         }
     }
 
-    fn doubt_of_rules(&self, input: &Case, failure: &Failure) -> Option<String> {
-        let why = (self.jury.judge).doubt_of_rules(&self.jury.inputs, input, failure)?;
-        Some(format!(
-            "The statement may rule out this input, which banrye drew: {why}. If it does not, the fault is real; if it does, tighten the rules."
-        ))
+    fn grounds(&self, input: &Case, failure: &Failure) -> Result<Grounds, Error> {
+        let Jury { judge, inputs, .. } = &self.jury;
+        Ok(Grounds {
+            lax_sign: judge.lax_sign(inputs, input, failure),
+            support: judge.support(input, failure)?,
+        })
     }
 
     fn interactor(&self) -> Result<Option<Arc<Interactor>>, Error> {
         self.jury.interactor()
     }
 
-    fn review(&self) -> Result<Vec<Note>, Error> {
-        Ok([self.jury.inputs.review()?, self.jury.judge.review()?].concat())
+    fn review(&self) -> Result<Review, Error> {
+        let notes = self.jury.inputs.review()?;
+        Ok(Review {
+            notes,
+            ..self.jury.judge.review()?
+        })
     }
 
     fn admit(&self, text: &mut Vec<u8>) -> Result<Option<Complaint>, Error> {

@@ -35,6 +35,16 @@ impl GivenParts {
         ]
     }
 
+    /// A program agrees with itself on every input, unless a checker has a word to say.
+    pub fn refuse_as_own_reference(&self, solution: &Path) -> Result<(), Error> {
+        let plain = (self.reference.as_ref())
+            .filter(|it| it.arguments.is_empty() && self.checker.is_none());
+        match plain.is_some_and(|it| super::is_same_file(&it.path, solution)) {
+            true => Err(UsageError::OwnReference(solution.into()).into()),
+            false => Ok(()),
+        }
+    }
+
     pub(super) fn first_given(&self) -> Option<&'static str> {
         let rules = [
             ("--input", self.input.is_some()),

@@ -6,6 +6,7 @@ mod files;
 pub mod given_parts;
 pub mod locate;
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,7 +14,7 @@ use crate::formats::description::Description;
 use crate::formats::problem_program::SourceFile;
 use crate::invalid_input::Complaint;
 use crate::jury::Jury;
-use crate::jury::note::Note;
+use crate::jury::note::{Grounds, Note, Review};
 use banrye_engine::Error;
 use banrye_engine::input::Inputs;
 use banrye_engine::input::case::Case;
@@ -45,9 +46,9 @@ pub trait Task: Send + Sync {
     /// Starts the builds that only later cases need.
     fn build_in_background(&self, _plan: &Plan) {}
 
-    /// Why a finding may be no input of the problem.
-    fn doubt_of_rules(&self, _input: &Case, _failure: &Failure) -> Option<String> {
-        None
+    /// What speaks for and against a finding that has been confirmed.
+    fn grounds(&self, _input: &Case, _failure: &Failure) -> Result<Grounds, Error> {
+        Ok(Grounds::default())
     }
 
     fn interactor(&self) -> Result<Option<Arc<Interactor>>, Error> {
@@ -55,8 +56,8 @@ pub trait Task: Send + Sync {
     }
 
     /// What a pass should say about the inputs that it rests on.
-    fn review(&self) -> Result<Vec<Note>, Error> {
-        Ok(Vec::new())
+    fn review(&self) -> Result<Review, Error> {
+        Ok(Review::default())
     }
 
     /// Rewrites a typed input as a judge would send it, or says why it is not valid.
@@ -73,7 +74,7 @@ pub trait Task: Send + Sync {
     fn audit(&self, plan: &Plan) -> Result<Vec<(String, Outcome<Case>)>, Error>;
 
     /// The file of each stored case, or the name of the generator that prints it.
-    fn stored_files(&self) -> Vec<std::path::PathBuf> {
+    fn stored_files(&self) -> Vec<PathBuf> {
         Vec::new()
     }
 
@@ -116,8 +117,10 @@ pub struct About {
     pub identity: String,
     pub rules: ProblemLimits,
     pub reference: Option<String>,
+    /// Its source, unless arguments make it another program than the file alone.
+    pub reference_file: Option<PathBuf>,
     pub rejected: Vec<SourceFile>,
-    pub testlib_folder: Option<std::path::PathBuf>,
+    pub testlib_folder: Option<PathBuf>,
     /// The largest input that may be typed.
     pub most_bytes: u64,
     pub can_validate: bool,
@@ -141,6 +144,7 @@ pub struct Listing {
 }
 
 /// A problem that has been found, but not read.
+#[derive(Clone)]
 pub enum LocatedProblem {
     BuiltIn(&'static Listing),
     Files(Box<Description>),
@@ -173,7 +177,26 @@ impl OpenOptions {
     }
 }
 
+pub(crate) fn is_same_file(one: &Path, other: &Path) -> bool {
+    same_file::is_same_file(one, other).unwrap_or(false)
+}
+
 impl LocatedProblem {
+    /// If the solution is one of several references, the same problem judged by the others.
+    pub fn without_reference(&self, solution: &Path) -> Option<Self> {
+        let Self::Files(parts) = self else {
+            return None;
+        };
+        let mut others = parts.clone();
+        others
+            .references
+            .retain(|it| !is_same_file(&it.path, solution));
+        let can_run = |it: &SourceFile| it.environment_error().is_none();
+        let is_one_of_several = others.references.len() < parts.references.len()
+            && others.references.iter().any(can_run);
+        is_one_of_several.then_some(Self::Files(others))
+    }
+
     pub fn open(self, opening: &OpenOptions) -> Result<Box<dyn Task>, Error> {
         match self {
             Self::BuiltIn(listing) => (listing.open)(opening),

@@ -1,5 +1,8 @@
 //! Builds a small test set that fails every wrong solution.
 
-pub mod candidates;
+mod builder;
+mod candidates;
 mod mutants;
-pub mod suspects;
+mod suspects;
+
+pub use builder::{Fate, Test, TestSet, Wanted, build};

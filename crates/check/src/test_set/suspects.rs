@@ -21,6 +21,8 @@ pub struct Suspect {
     pub name: String,
     pub goal: Goal,
     pub subject: Box<AnySubject>,
+    /// A wrong submission's.
+    pub source: Option<SourceFile>,
 }
 
 impl Suspect {
@@ -47,24 +49,26 @@ impl Suspect {
     }
 }
 
-/// A slow one must pass the limit by the package's margin. Those that cannot run get a note.
+/// Those that cannot run get a note.
 pub fn wrong_submissions(
     task: &dyn Task,
     parts: Option<&Description>,
+    time_limit: Option<Duration>,
     workers: Workers<'_>,
     notes: &mut Vec<String>,
 ) -> Result<Vec<Suspect>, Error> {
-    let mut subjects = task.known_faults();
-    let time_limit = parts.and_then(|it| Some(it.limits.time.mul_f64(it.timing?.below_slow)));
+    let known = task.known_faults().into_iter();
+    let mut subjects = Vec::from_iter(known.map(|(name, subject)| (name, subject, None)));
     let wrong = parts
         .iter()
         .flat_map(|it| &it.submissions)
         .filter(|it| it.must_fail());
     let build =
         |source: &SourceFile| build_solution(task, source, time_limit, true, workers.monitor);
-    for (name, built) in workers.map(wrong, |it| Ok((it.source.name.clone(), build(&it.source))))? {
+    for (source, built) in workers.map(wrong, |it| Ok((&it.source, build(&it.source))))? {
+        let name = source.name.clone();
         match built {
-            Ok(solution) => subjects.push((name, Box::new(solution))),
+            Ok(solution) => subjects.push((name, Box::new(solution), Some(source.clone()))),
             Err(BuildError::Rejected(_)) => {
                 notes.push(format!("{name} is left out: it does not compile."))
             }
@@ -76,10 +80,11 @@ pub fn wrong_submissions(
             }
         }
     }
-    let suspect = |(at, (name, subject))| Suspect {
+    let suspect = |(at, (name, subject, source))| Suspect {
         name,
         goal: Goal::Wrong(at),
         subject,
+        source,
     };
     Ok(subjects.into_iter().enumerate().map(suspect).collect())
 }
@@ -122,6 +127,7 @@ pub fn mutants_of(
                 name,
                 goal: Goal::Mutant(at),
                 subject: Box::new(it),
+                source: None,
             }))
         })?;
         built.extend(batch.into_iter().flatten());

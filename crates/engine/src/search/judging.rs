@@ -124,8 +124,8 @@ pub fn examine<I, O>(
         return match vouched {
             Ok(()) => Ok(Trial::Failed(Box::new(failure))),
             Err(NoVerdict::Skip(why)) => Ok(Trial::Skipped(Skip {
+                dropped: (!why.acquits).then(|| Box::new(failure)),
                 why,
-                dropped: Some(Box::new(failure)),
             })),
             Err(stop) => Err(stop),
         };

@@ -22,7 +22,7 @@ use banrye_engine::search::plan::Plan;
 use banrye_engine::search::run::{Outcome, search};
 use recheck::Rechecked;
 
-pub struct Checked {
+pub struct Searched {
     pub outcome: Outcome<Case>,
     pub warm: bool,
     pub warm_fallback: Option<WarmFallback>,
@@ -36,7 +36,7 @@ pub struct Checked {
 }
 
 /// Searches warm where the programs allow it, and otherwise starts again fresh.
-pub fn check(setting: Setting<'_>, plan: &Plan, monitor: &Monitor) -> Result<Checked, Error> {
+pub fn check(setting: Setting<'_>, plan: &Plan, monitor: &Monitor) -> Result<Searched, Error> {
     let Setting {
         inputs,
         judge,
@@ -75,7 +75,7 @@ pub fn check(setting: Setting<'_>, plan: &Plan, monitor: &Monitor) -> Result<Che
             .and_then(|it| it.answer);
         answer.map(|answer| judge.show(&answer)) == failure.expected
     });
-    Ok(Checked {
+    Ok(Searched {
         outcome,
         warm: solution.host.is_warm(),
         warm_fallback: solution.host.warm_fallback().cloned(),

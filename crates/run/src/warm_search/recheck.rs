@@ -259,9 +259,8 @@ impl Test<Case> for Rechecked<'_> {
                 return match self.setting.judge.vouch_fully(input, &failure.actual) {
                     Ok(()) => Ok(Confirmation::Repeated),
                     Err(NoVerdict::Skip(why)) => {
-                        locked(&self.kept)
-                            .evidence
-                            .add_dropped(input, failure, &why);
+                        let dropped = (!why.acquits).then(|| failure.clone().into());
+                        self.keep_skip(input, &Skip { why, dropped });
                         Ok(Confirmation::Unfounded)
                     }
                     Err(NoVerdict::Error(error)) => Err(error),

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::JuryJudge;
+use crate::jury::note::LaxSign;
 use banrye_engine::input::case::{Case, Origin};
 use banrye_engine::input::{CaseClass, Inputs, Slot};
 use banrye_engine::judge::RunMode;
@@ -49,26 +50,24 @@ impl JuryJudge {
     }
 
     /// Why a finding may be no input of the problem, if there is a sign of that.
-    pub fn doubt_of_rules(
+    pub fn lax_sign(
         &self,
         inputs: &dyn Inputs<Case>,
         found: &Case,
         failure: &Failure,
-    ) -> Option<String> {
+    ) -> Option<LaxSign> {
         if !found.origin.is_drawn() {
             return None;
         }
         if self.authored.has_guessed_rules() {
-            return Some("the rules are guessed from the samples".into());
+            return Some(LaxSign::GuessedRules);
         }
         let is_large = found.text.len() > SHORT_INPUT || failure.verdict == Verdict::TimeLimit;
         if found.origin.size_is_open() && is_large && failure.verdict != Verdict::WrongAnswer {
-            return Some(
-                "the rules leave the input's size open, and the statement probably does not".into(),
-            );
+            return Some(LaxSign::OpenSize);
         }
         if self.validator_overflows_on(found) {
-            return Some("the validator's own arithmetic overflows on it".into());
+            return Some(LaxSign::ValidatorOverflows);
         }
         let is_unanswered = failure.expected.is_none();
         let Some(reference) = self.references.first() else {
@@ -76,22 +75,17 @@ impl JuryJudge {
             return (is_unjudged
                 && !self.rules_are_the_users
                 && self.authored.validity.stated.is_none())
-            .then(|| "there is no reference to show that the input has an answer".into());
+            .then_some(LaxSign::NoReference);
         };
+        let file = reference.helper.name().to_owned();
         if is_unanswered && reference.has_refused() {
-            let name = reference.helper.name();
-            return Some(format!(
-                "{name} refuses some inputs, and cannot tell of one so large"
-            ));
+            return Some(LaxSign::ReferenceRefuses { file });
         }
         if is_unanswered
             && !matches!(found.origin, Origin::Remembered { .. })
             && reference.has_answered_far_larger_than(found)
         {
-            return Some(format!(
-                "{} cannot answer it either, though it answers far larger ones",
-                reference.helper.name()
-            ));
+            return Some(LaxSign::ReferenceCannotAnswer { file });
         }
 
         let failure_of_reference =
@@ -109,7 +103,6 @@ impl JuryJudge {
                 let _ = reference.ask(&probe.input, RunMode::Quick);
             }
         }
-        failure_of_reference()
-            .map(|failure| format!("the reference fails on drawn inputs too ({failure})"))
+        failure_of_reference().map(|failure| LaxSign::ReferenceFailsOnOthers { failure })
     }
 }

@@ -2,9 +2,12 @@
 
 mod lax_rules;
 mod review;
+mod rounding;
+mod unanswered;
 mod vouch;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use crate::formats::description::Description;
@@ -15,11 +18,13 @@ use crate::jury::checker::Checker;
 use crate::jury::error::{Excerpt, FileError};
 use crate::jury::helper::Helper;
 use crate::jury::instrumented_reference::Instrumented;
-use crate::jury::reference::Reference;
+use crate::jury::reference::{Reference, Reply};
 use banrye_engine::input::case::{Case, Origin};
 use banrye_engine::judge::compare::Comparison;
 use banrye_engine::judge::{Expected, Judge, Ruling, RunMode};
-use banrye_engine::{Error, NoVerdict};
+use banrye_engine::{Error, NoVerdict, ProblemError};
+use rounding::Rounding;
+use unanswered::Unanswered;
 
 pub struct JuryJudge {
     problem: String,
@@ -46,6 +51,19 @@ pub struct JuryJudge {
     rules_are_the_users: bool,
     /// An answer that the checker refused, as it did the output, where no input is to blame.
     refused_answer: OnceLock<FileError>,
+    references_are_strangers: bool,
+    /// Whether another reference has answered in place of the first.
+    has_fallen_back: AtomicBool,
+    unanswered: Unanswered,
+    rounding: Rounding,
+}
+
+/// What the references say of one input.
+struct Opinions<'a> {
+    /// Each with the reference's name. One that has no answer has no vote.
+    answers: Vec<(&'a str, Vec<u8>)>,
+    /// The first crash, which on a drawn input may mean that the statement rules it out.
+    crash: Option<ProblemError>,
 }
 
 impl JuryJudge {
@@ -77,12 +95,57 @@ impl JuryJudge {
             stored_layout_holds: OnceLock::new(),
             rules_are_the_users: !parts.policy.trusts_own_inputs,
             refused_answer: OnceLock::new(),
+            references_are_strangers: parts.references_are_strangers,
+            has_fallen_back: AtomicBool::new(false),
+            unanswered: Unanswered::default(),
+            // Only a problem's own files say how its judge compares decimals.
+            rounding: Rounding::new(
+                !parts.policy.trusts_own_inputs
+                    && parts.comparison.is_none()
+                    && parts.tolerance.is_none(),
+            ),
             authored,
         }
     }
 
     pub fn reference_names(&self) -> impl Iterator<Item = &str> {
         self.references.iter().map(|it| it.helper.name())
+    }
+
+    /// The first reference's source, unless arguments make it another program than the file alone.
+    pub fn reference_file(&self) -> Option<PathBuf> {
+        let source = &self.references.first()?.helper.source;
+        source.arguments.is_empty().then(|| source.path.clone())
+    }
+
+    /// From the first reference, or else from the next that can answer where that one fails.
+    fn expect_of_references(
+        &self,
+        first: &Reference,
+        input: &Case,
+        mode: RunMode,
+    ) -> Result<Expected<Vec<u8>>, NoVerdict> {
+        let reply = first.reply(input, mode)?;
+        let has_failed = matches!(reply, Reply::Crash { .. } | Reply::TooSlow(_));
+        for other in self.references[1..]
+            .iter()
+            .filter(|_| has_failed && !self.strict)
+        {
+            match other.reply(input, mode) {
+                Ok(answer @ Reply::Answer(_)) => {
+                    self.has_fallen_back.store(true, Relaxed);
+                    // Its failure is on the record, as a sign of lax rules.
+                    let _ = first.expectation(reply, input);
+                    return other.expectation(answer, input);
+                }
+                Err(Error::Interrupted) => return Err(Error::Interrupted.into()),
+                _ => {}
+            }
+        }
+        if !matches!(input.origin, Origin::Stored { answer: Some(_) }) {
+            self.unanswered.add(input, &reply);
+        }
+        first.expectation(reply, input)
     }
 
     /// That the reference has printed nothing so far, unless its answers may well be empty.
@@ -127,6 +190,7 @@ impl JuryJudge {
             Some(checker) => Ok(checker.is_same(answer, other)
                 || checker.rule(input, answer, other, mode)?.accepts()),
             None if comparison.matches(answer, other, self.tolerance) => Ok(true),
+            None if self.rounding.could_explain(answer, other) => Ok(true),
             None => self
                 .require_one_answer(input, answer, other)
                 .map(|()| false),
@@ -204,32 +268,31 @@ impl JuryJudge {
         }
     }
 
-    /// The answers of the references from this one on. One that has none has no vote.
+    /// Asks the references from this one on: those that are built, or with `builds` all.
     fn opinions(
         &self,
         input: &Case,
         first: usize,
         mode: RunMode,
         builds: bool,
-    ) -> Result<Vec<(&str, Vec<u8>)>, NoVerdict> {
-        let mut opinions = Vec::new();
-        for reference in self
-            .references
-            .iter()
-            .skip(first)
-            .filter(|it| builds || it.helper.is_built())
-        {
+    ) -> Result<Opinions<'_>, NoVerdict> {
+        let (mut answers, mut crash) = (Vec::new(), None);
+        let references = self.references.iter().skip(first);
+        for reference in references.filter(|it| builds || it.helper.is_built()) {
             match reference.ask(input, mode) {
-                Ok(run) => opinions.extend(run.map(|run| (reference.helper.name(), run.stdout))),
+                Ok(run) => answers.extend(run.map(|run| (reference.helper.name(), run.stdout))),
                 // A brute force is a fine second reference, and has no opinion on a large input.
                 Err(NoVerdict::Skip(error))
                     if error.cause().is_some_and(FileError::is_time_out) => {}
                 Err(NoVerdict::Skip(_)) if !self.strict && input.origin.is_authored() => {}
+                Err(NoVerdict::Skip(error)) if !self.strict && !error.acquits => {
+                    crash = crash.or(Some(error))
+                }
                 Err(NoVerdict::Error(Error::CannotRun(_))) if !self.strict => {}
                 Err(stop) => return Err(stop),
             }
         }
-        Ok(opinions)
+        Ok(Opinions { answers, crash })
     }
 
     fn layout_is_settled(
@@ -243,6 +306,7 @@ impl JuryJudge {
         Ok(self.stored_layout_holds()?
             && self
                 .opinions(input, 1, mode, true)?
+                .answers
                 .iter()
                 .all(has_same_layout))
     }
@@ -276,7 +340,7 @@ impl Judge<Case, Vec<u8>> for JuryJudge {
             .references
             .first()
             .filter(|_| !self.has_trusted_answer(input));
-        let from_reference = reference.map(|it| it.expect(input, mode));
+        let from_reference = reference.map(|it| self.expect_of_references(it, input, mode));
         let mut expected = match (from_reference, stored) {
             (Some(Ok(expected)), Some(file)) => {
                 expected
@@ -312,6 +376,7 @@ impl Judge<Case, Vec<u8>> for JuryJudge {
         if let Some(checker) = &self.checker {
             return checker.rule(input, answer, output, mode);
         }
+        self.rounding.note_answer(answer);
         let matches = |comparison: Comparison| comparison.matches(answer, output, self.tolerance);
         let is_lenient = self.is_by_format && self.comparison == Comparison::Tokens;
         if matches(if is_lenient && is_laid_out(answer) {
@@ -332,6 +397,9 @@ impl Judge<Case, Vec<u8>> for JuryJudge {
             } else {
                 Ruling::OtherLayout
             });
+        }
+        if let Some(places) = self.rounding.places(answer, output) {
+            return Ok(Ruling::Rounded { places });
         }
         self.require_one_answer(input, answer, output)?;
         Ok(Ruling::Rejected(None))

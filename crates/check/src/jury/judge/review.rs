@@ -1,14 +1,14 @@
 //! Looks back over the reference and the checker, before a pass rests on them.
 
 use super::JuryJudge;
-use crate::jury::note::Note;
+use crate::jury::note::Review;
 use banrye_engine::Error;
 use banrye_engine::input::case::Case;
 use banrye_engine::judge::RunMode;
 
 impl JuryJudge {
     /// What a pass should say of them. It is an error if one has worked on no input at all.
-    pub fn review(&self) -> Result<Vec<Note>, Error> {
+    pub fn review(&self) -> Result<Review, Error> {
         let reference = self.references.first();
         let broken = (self.silence())
             .or_else(|| reference?.constant_hang())
@@ -25,13 +25,16 @@ impl JuryJudge {
             return Err(error.into());
         }
         let lax_checker = self.checker.as_ref().filter(|it| it.accepts_nonsense());
-        let lax_checker = lax_checker.map(|it| Note::LaxChecker {
-            file: it.helper.name().into(),
-        });
-        let crash = reference.and_then(|it| it.crash_past_some_size());
-        Ok(lax_checker
-            .into_iter()
-            .chain(crash.map(Note::CrashesPastSomeSize))
-            .collect())
+        self.rounding.close();
+        let has_guessed_rules = self.authored.has_guessed_rules();
+        // It owes no answer to an input of guessed rules.
+        let failure = (reference.filter(|_| !has_guessed_rules))
+            .map(|it| self.unanswered.smallest_failure(it));
+        Ok(Review {
+            notes: Vec::new(),
+            has_guessed_rules,
+            lax_checker: lax_checker.map(|it| it.helper.name().into()),
+            reference_failure: failure.transpose()?.flatten(),
+        })
     }
 }

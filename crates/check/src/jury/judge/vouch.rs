@@ -1,14 +1,18 @@
 //! Makes sure of an answer before anyone is accused on the strength of it.
 
-use super::{JuryJudge, answer_refused};
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::{JuryJudge, Opinions, answer_refused};
 use crate::jury::authored::Authored;
 use crate::jury::error::{Excerpt, FileError};
 use crate::jury::helper::Helper;
 use crate::jury::instrumented_reference::Instrumented;
+use crate::jury::note::Support;
 use banrye_engine::input::case::{Case, Origin};
 use banrye_engine::judge::overflow::wrapped_width;
+use banrye_engine::judge::verdict::{Failure, Verdict};
 use banrye_engine::judge::{Judge, Ruling, RunMode};
-use banrye_engine::{Error, NoVerdict};
+use banrye_engine::{Error, NoVerdict, ProblemError};
 
 const SOUND_CASES: usize = 8;
 
@@ -48,7 +52,10 @@ impl JuryJudge {
         } = &*self.authored;
         let answer = self.expect(input, RunMode::Quick)?.answer;
         let second_opinions = answer.iter().flat_map(|answer| {
-            let instrumented = self.instrumented_for(input, answer, Some(output));
+            let is_needed = self.references.len() == 1 || looks_wrapped(answer, Some(output));
+            let instrumented = self
+                .instrumented_for(input, answer, Some(output))
+                .filter(|_| is_needed);
             (self.references.iter().skip(1).map(|it| &it.helper))
                 .chain(instrumented.map(|it| &it.helper))
         });
@@ -68,6 +75,26 @@ impl JuryJudge {
             Some(answer) => self.vouch_by(input, &answer, Some(output), RunMode::Final, true),
             None => Ok(()),
         }
+    }
+
+    /// What there is to a finding beside the word of an archive's reference.
+    pub fn support(&self, input: &Case, failure: &Failure) -> Result<Support, Error> {
+        let rests_on_answer = failure.verdict == Verdict::WrongAnswer && failure.expected.is_some();
+        let is_stored = matches!(input.origin, Origin::Stored { answer: Some(_) });
+        if !self.references_are_strangers || !rests_on_answer || is_stored || self.has_checker() {
+            return Ok(Support::Independent);
+        }
+        let others = match self.opinions(input, 1, RunMode::Quick, true) {
+            Err(NoVerdict::Skip(_)) => 0,
+            others => others.map_err(NoVerdict::into_error)?.answers.len(),
+        };
+        // That it reproduces every stored answer has been checked before the finding was confirmed.
+        let has_samples = self.authored.stored.iter().any(|it| it.answer.is_some());
+        Ok(match (others, has_samples) {
+            (1.., _) => Support::Independent,
+            (0, true) => Support::Samples,
+            (0, false) => Support::Nothing,
+        })
     }
 
     /// A few inputs of the author's, with the reference's answers.
@@ -156,16 +183,36 @@ impl JuryJudge {
         if builds || self.stored_layout_holds.get().is_some() {
             self.stored_layout_holds()?;
         }
-        for (name, other) in
-            self.opinions(input, usize::from(mode != RunMode::Final), mode, builds)?
-        {
-            if !self.agree(input, answer, &other, mode)? {
-                return Ok(Some(FileError::ReferencesDisagree {
+        // The first has just given the answer, unless a fresh run or another reference has its turn.
+        let first = usize::from(mode != RunMode::Final && !self.has_fallen_back.load(Relaxed));
+        let Opinions { answers, crash } = self.opinions(input, first, mode, builds)?;
+        let votes = first + answers.len();
+        if let Some(crash) = crash.filter(|_| votes < 2) {
+            return Err(NoVerdict::Skip(crash));
+        }
+        for (name, other) in &answers {
+            if !self.agree(input, answer, other, mode)? {
+                let error = FileError::ReferencesDisagree {
                     input: excerpt,
                     first: (reference.unwrap_or_default(), Excerpt::of(answer)),
-                    other: (name.into(), Excerpt::of(&other)),
-                }));
+                    other: ((*name).into(), Excerpt::of(other)),
+                };
+                let is_with_output = |it: &&(&str, Vec<u8>)| {
+                    output.is_some_and(|output| {
+                        self.agree(input, &it.1, output, mode).unwrap_or(false)
+                    })
+                };
+                // Two references that side with the accused outvote the first.
+                if !input.origin.is_authored() && answers.iter().filter(is_with_output).count() >= 2
+                {
+                    return Err(NoVerdict::Skip(ProblemError::from(error).acquitting()));
+                }
+                return Ok(Some(error));
             }
+        }
+        // An answer that another reference gives too is no accident, unless both have overflowed.
+        if votes >= 2 && !looks_wrapped(answer, output) {
+            return Ok(None);
         }
         let agrees = |input: &Case, answer: &[u8], other: &[u8]| {
             self.agree(input, answer, other, RunMode::Quick)

@@ -1,10 +1,9 @@
 //! Shows a confirmed finding while the slower checks on it are still running.
 
-use std::path::Path;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use banrye_check::listener::News;
+use crate::listener::{Listener, News};
 use banrye_engine::input::case::Case;
 use banrye_engine::judge::verdict::Failure;
 
@@ -12,7 +11,7 @@ use banrye_engine::judge::verdict::Failure;
 const PATIENCE: Duration = Duration::from_millis(150);
 
 /// Returns once the sender is gone, which says that the report is ready.
-pub(super) fn give(solution: &Path, findings: &Receiver<(Case, Failure)>) {
+pub(super) fn give(subject: &str, findings: &Receiver<(Case, Failure)>, listener: Listener<'_>) {
     let Ok((input, failure)) = findings.recv() else {
         return;
     };
@@ -27,8 +26,8 @@ pub(super) fn give(solution: &Path, findings: &Receiver<(Case, Failure)>) {
         stderr: String::new(),
         ..failure
     };
-    crate::cli::news::show(News::SeemsToFail {
-        subject: &solution.to_string_lossy(),
+    listener(News::SeemsToFail {
+        subject,
         input: &input,
         failure: &failure,
     });

@@ -36,10 +36,11 @@ pub(super) enum Review {
 }
 
 pub(super) fn may_explain(failure: &Failure) -> bool {
-    matches!(
-        failure.verdict,
-        Verdict::WrongAnswer | Verdict::RuntimeError
-    )
+    !failure.is_latent
+        && matches!(
+            failure.verdict,
+            Verdict::WrongAnswer | Verdict::RuntimeError
+        )
 }
 
 impl<'a> Sanitizers<'a> {

@@ -1,0 +1,370 @@
+//! One build of a solution, from its first case to its conclusion.
+
+use std::mem::discriminant;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{Sender, channel};
+use std::thread::{self, Scope};
+use std::time::Duration;
+
+use super::sanitizers::{Review, Sanitizers, may_explain};
+use super::{Author, Checked, Checking, NamedCase, Sanitizing, early_notice, notes};
+use crate::conclude::{Conclusion, conclude};
+use crate::formats::pairs::read_case_file;
+use crate::past_findings::{PastFindings, Recalled};
+use crate::record::{ProgramRecord, Record};
+use crate::task::is_same_file;
+use crate::usage_error::UsageError;
+use banrye_engine::Error;
+use banrye_engine::input::Inputs;
+use banrye_engine::input::case::{Case, Origin};
+use banrye_engine::input::given_cases::Replay;
+use banrye_engine::judge::verdict::{Failure, Verdict};
+use banrye_engine::search::Trial;
+use banrye_engine::search::monitor::Phase;
+use banrye_engine::search::plan::{Plan, Shard};
+use banrye_engine::search::shrink::Counterexample;
+use banrye_run::BuildError;
+use banrye_run::solution::Solution;
+use banrye_run::warm_search::{self, Event, Observer, Searched, Setting};
+
+/// Most faults show before this, and are not kept waiting by the builds that only a pass needs.
+const BEFORE_LATER_BUILDS: Duration = Duration::from_millis(400);
+
+#[derive(Debug, thiserror::Error)]
+#[error("it is too slow under this runtime")]
+pub(super) struct TooSlow;
+
+/// No faster runtime helps a program that waits.
+pub(super) fn is_too_slow(failure: &Failure) -> bool {
+    failure.verdict == Verdict::TimeLimit && failure.cost.time >= failure.cost.time_limit
+}
+
+/// A built solution, and all that a search of it needs.
+pub(super) struct Session<'a> {
+    pub checking: &'a Checking<'a>,
+    pub solution: &'a Solution,
+    sanitizers: Option<&'a Sanitizers<'a>>,
+    observer: Observer<'a>,
+}
+
+impl Checked {
+    /// Of a built-in solver or a problem's own reference.
+    pub fn of_solver(subject: String, record: Record) -> Self {
+        Self::of(subject, record, Vec::new())
+    }
+
+    fn of(subject: String, record: Record, mut notes: Vec<String>) -> Self {
+        notes.extend(notes::on_inputs(&record));
+        if record.outcome.found.is_none() && !record.outcome.interrupted {
+            notes.extend(notes::on_passes(&record));
+        }
+        Self {
+            subject,
+            conclusion: conclude(&record),
+            record,
+            notes,
+            news: None,
+        }
+    }
+}
+
+impl Checking<'_> {
+    /// With `stops_if_slow`, the first time-out ends it with [`TooSlow`].
+    pub(super) fn check_once(
+        &self,
+        path: &Path,
+        subject: &str,
+        stops_if_slow: bool,
+    ) -> Result<Checked, Error> {
+        let mut record = Record {
+            is_named: self.running.case.is_some(),
+            is_known_wrong: self.author == Author::Rejected,
+            ..Record::new(self.task, &self.plan)
+        };
+        let solution = &match self.build_solution(path, subject) {
+            Ok(solution) => solution,
+            Err(BuildError::Error(error)) => return Err(error),
+            Err(BuildError::Rejected(message)) => {
+                record.compile_error = Some(message);
+                return Ok(Checked::of(subject.into(), record, Vec::new()));
+            }
+        };
+        let (about, program) = (self.task.about(), solution.host.program());
+        let is_sampled =
+            program.language.is_c_family() && self.running.sanitizing == Sanitizing::Sample;
+        let sanitizers = is_sampled.then(|| Sanitizers::new(self, path));
+        let memory =
+            matches!(self.author, Author::User { .. }).then(|| PastFindings::of(about, path));
+        let recalled = self.recalled(memory.as_ref())?;
+        let is_reference = (about.reference_file.as_ref()).is_some_and(|it| is_same_file(it, path));
+        record.program = Some(ProgramRecord {
+            has_passed_stored: self.author == Author::Accepted,
+            is_own_reference: is_reference && self.running.is_plain() && !about.has_checker,
+            ..ProgramRecord::default()
+        });
+
+        let (mut notes, (findings, confirmed)) = (program.notes(), channel());
+        let record = thread::scope(|scope| {
+            let notice = move || early_notice::give(subject, &confirmed, self.listener);
+            let _ = thread::Builder::new().spawn_scoped(scope, notice);
+            let sanitizers = sanitizers.as_ref();
+            let session = Session {
+                checking: self,
+                solution,
+                sanitizers,
+                observer: &self.observer(scope, sanitizers, &recalled, findings, stops_if_slow),
+            };
+            session.settle(record, &recalled, &mut notes)
+        })?;
+        notes.extend(solution.note_on_limits());
+        let checked = Checked {
+            news: recalled.news(),
+            ..Checked::of(subject.into(), record, notes)
+        };
+        if let (Conclusion::Fault(found), Some(memory)) = (&checked.conclusion, memory) {
+            memory.keep(&found.input, &found.failure);
+        }
+        Ok(checked)
+    }
+
+    /// Builds what the first case needs of the problem too, side by side.
+    fn build_solution(&self, path: &Path, subject: &str) -> Result<Solution, BuildError> {
+        self.monitor.enter(Phase::Preparing);
+        let sanitize = self.running.sanitizing == Sanitizing::All;
+        let built = thread::scope(|scope| {
+            let _ = thread::Builder::new().spawn_scoped(scope, || self.task.prepare(&self.plan));
+            (self.monitor).while_building(subject, || self.build(path, sanitize))
+        });
+        // Its builds are done or have failed, unless the system refused the thread.
+        self.task.prepare(&self.plan)?;
+        let solution = Solution::new(built?, self.limits()).with_margin();
+        Ok(solution.with_interactor(self.task.interactor()?))
+    }
+
+    /// Starts builds when they fall due, and passes on what is worth telling at once.
+    fn observer<'scope>(
+        &'scope self,
+        scope: &'scope Scope<'scope, '_>,
+        sanitizers: Option<&'scope Sanitizers<'_>>,
+        recalled: &'scope Recalled,
+        findings: Sender<(Case, Failure)>,
+        stops_if_slow: bool,
+    ) -> impl Fn(Event<'_>) -> Result<(), Error> + Sync {
+        let (has_failed, has_started_builds) = (AtomicBool::new(false), AtomicBool::new(false));
+        let first_pass = std::sync::OnceLock::new();
+        let build_sanitized = move || {
+            // Without the thread, it is built when it is needed.
+            let _ = sanitizers
+                .map(|it| thread::Builder::new().spawn_scoped(scope, move || it.build().is_some()));
+        };
+        move |event| {
+            match event {
+                Event::Tried(_, Trial::Failed(it)) if stops_if_slow && is_too_slow(it) => {
+                    return Err(Error::cannot_run(TooSlow));
+                }
+                Event::Tried(case, trial @ Trial::Failed(_)) => {
+                    has_failed.store(true, Relaxed);
+                    recalled.tell_if_it_fails(case, trial, self.listener);
+                }
+                Event::Tried(..)
+                    if has_failed.load(Relaxed) || has_started_builds.load(Relaxed) => {}
+                Event::Tried(..) => {
+                    let is_due = self
+                        .monitor
+                        .since(*first_pass.get_or_init(|| self.monitor.clock()))
+                        > BEFORE_LATER_BUILDS;
+                    if is_due && !has_started_builds.swap(true, Relaxed) {
+                        self.task.build_in_background(&self.plan);
+                        build_sanitized();
+                    }
+                }
+                Event::Confirmed(case, failure) => {
+                    let _ = findings.send((case.clone(), failure.clone()));
+                    if may_explain(failure) {
+                        build_sanitized();
+                    }
+                }
+            }
+            Ok(())
+        }
+    }
+
+    /// A search that is to keep to some cases reads no memory.
+    fn recalled(&self, memory: Option<&PastFindings>) -> Result<Recalled, Error> {
+        let recalls = self.author == Author::User { recalls: true };
+        let memory =
+            memory.filter(|_| recalls && self.plan.only.is_none() && self.running.case.is_none());
+        memory.map_or(Ok(Recalled::default()), |it| it.recall(self.task))
+    }
+
+    /// The one case that the options name, if they do.
+    fn named_case(&self) -> Result<Option<Case>, Error> {
+        let (place, mut text) = match &self.running.case {
+            Some(NamedCase::Typed(text)) => ("--case".into(), text.clone()),
+            Some(NamedCase::File(file)) => (file.display().to_string(), read_case_file(file)?),
+            None => return Ok(None),
+        };
+        if let Some(complaint) = self.task.admit(&mut text)? {
+            let place = Some(place);
+            return Err(UsageError::InvalidInput { place, complaint }.into());
+        }
+        let origin = Origin::Remembered {
+            is_drawn: false,
+            is_answered: true,
+        };
+        Ok(Some(Case::new(text, origin)))
+    }
+}
+
+impl Session<'_> {
+    /// Searches, and then follows up each doubt that is left, once.
+    fn settle(
+        &self,
+        record: Record,
+        recalled: &Recalled,
+        notes: &mut Vec<String>,
+    ) -> Result<Record, Error> {
+        let mut searched = self.search(recalled)?;
+        notes.extend(searched.warm_fallback.as_ref().map(notes::on_fallback));
+        let mut record = record.with_outcome(std::mem::take(&mut searched.outcome))?;
+        let sample = std::mem::take(&mut searched.sample);
+        self.take_evidence(searched, &mut record)?;
+        if record.outcome.interrupted {
+            return Ok(record);
+        }
+        match record.outcome.found.take() {
+            Some(found) => self.take_finding(found, &mut record)?,
+            None => self.review_passes(&sample, &mut record, notes)?,
+        }
+        let mut followed = Vec::new();
+        while let Conclusion::Unsure(doubt, seen) = conclude(&record)
+            && !followed.contains(&discriminant(&doubt))
+            && !record.outcome.interrupted
+        {
+            followed.push(discriminant(&doubt));
+            self.follow_up(&doubt, seen.as_ref(), &mut record)?;
+        }
+        Ok(record)
+    }
+
+    fn take_evidence(&self, searched: Searched, record: &mut Record) -> Result<(), Error> {
+        let program = record.program.get_or_insert_default();
+        let seen = |(input, failure)| Counterexample::new(input, failure);
+        program.evidence.merge(searched.evidence);
+        program.quantities = self.checking.task.inputs().quantities()?;
+        program.unrepeated = program.unrepeated.take().or(searched.seen_warm.map(seen));
+        program.near_miss = searched.near_miss.map(seen).or(program.near_miss.take());
+        (program.is_warm, program.has_printed) = (searched.warm, self.solution.has_printed());
+        Ok(())
+    }
+
+    /// Gathers what the sanitizers and the jury have to say of it.
+    pub fn take_finding(
+        &self,
+        mut found: Counterexample<Case>,
+        record: &mut Record,
+    ) -> Result<(), Error> {
+        record.grounds = self.checking.task.grounds(&found.input, &found.failure)?;
+        let sanitizers = self.sanitizers.filter(|_| may_explain(&found.failure));
+        let objection = sanitizers.and_then(|it| it.note_on(&found.input));
+        record.program.get_or_insert_default().trips_sanitizer = objection.is_some();
+        found.failure.notes.extend(objection);
+        record.outcome.found = Some(found);
+        Ok(())
+    }
+
+    /// Looks back over a search that has found nothing.
+    fn review_passes(
+        &self,
+        sample: &[(Case, bool)],
+        record: &mut Record,
+        notes: &mut Vec<String>,
+    ) -> Result<(), Error> {
+        let (task, program) = (self.checking.task, record.program.get_or_insert_default());
+        match self
+            .sanitizers
+            .map_or(Ok(Review::Clean), |it| it.review(sample))?
+        {
+            Review::MemoryFault(found) => return self.take_finding(found, record),
+            Review::UncheckedOverflow(found) => program.unchecked_overflow = Some(found),
+            Review::Note(note) => notes.push(note),
+            Review::Clean => {}
+        }
+        if !record.is_named && record.outcome.cases > 0 {
+            program.review = task.shortcuts().with_second_chance(|| task.review())?;
+        }
+        Ok(())
+    }
+
+    /// Runs one more input, as a part of the same search.
+    pub fn add_case(&self, input: Case, record: &mut Record) -> Result<(), Error> {
+        let mut searched = self.replay(&[input])?;
+        let mut outcome = std::mem::take(&mut searched.outcome);
+        outcome.tally.drawn = std::mem::take(&mut outcome.tally.stored);
+        let found = outcome.found.take();
+        record.outcome.continue_with(outcome);
+        self.take_evidence(searched, record)?;
+        found.map_or(Ok(()), |found| self.take_finding(found, record))
+    }
+
+    pub fn run(&self, inputs: &dyn Inputs<Case>, plan: &Plan) -> Result<Searched, Error> {
+        let Checking { task, monitor, .. } = self.checking;
+        let setting = Setting {
+            inputs,
+            judge: task.judge(),
+            solution: self.solution,
+            shortcuts: task.shortcuts(),
+            observer: self.observer,
+        };
+        warm_search::check(setting, plan, monitor)
+    }
+
+    fn replay(&self, cases: &[Case]) -> Result<Searched, Error> {
+        let plan = Plan {
+            cases: None,
+            only: None,
+            shard: Shard::WHOLE,
+            ..self.checking.plan.clone()
+        };
+        let rules = self.checking.task.inputs();
+        self.run(&Replay { cases, rules }, &plan)
+    }
+
+    fn search(&self, recalled: &Recalled) -> Result<Searched, Error> {
+        let Checking {
+            task,
+            plan,
+            listener,
+            ..
+        } = self.checking;
+        if let Some(case) = self.checking.named_case()? {
+            return self.replay(&[case]);
+        }
+        let mut replayed = Vec::new();
+        for (cases, is_own) in recalled.groups() {
+            match self.replay(cases) {
+                Ok(it)
+                    if it.outcome.found.is_some()
+                        || it.outcome.interrupted
+                        || it.near_miss.is_some() =>
+                {
+                    return Ok(it);
+                }
+                Ok(searched) => {
+                    if is_own && searched.evidence.roughest.is_none() {
+                        recalled.tell_of_passes(&searched.outcome, *listener);
+                    }
+                    replayed.extend(searched.sample);
+                }
+                // The problem may have changed since; the search proper will say if it is broken.
+                Err(Error::Problem(_)) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        let mut searched = self.run(task.inputs(), plan)?;
+        // One of them may be a finding of the sanitizers.
+        searched.sample.splice(0..0, replayed);
+        Ok(searched)
+    }
+}

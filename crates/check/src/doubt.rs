@@ -1,0 +1,217 @@
+//! Why a search has earned neither a pass nor a fault, and what would settle it.
+
+use std::fmt;
+
+use crate::jury::note::{LaxSign, ReferenceFailure};
+use crate::wording::{amount, counted, grouped};
+use banrye_engine::ProblemError;
+use banrye_engine::input::case::Case;
+use banrye_engine::input::quantity::Amount;
+
+#[derive(Clone, Debug)]
+pub enum Doubt {
+    /// The statement may rule out the finding.
+    MayBeInvalid(LaxSign),
+    /// An archive's reference disagrees, and nothing else does.
+    LoneReference {
+        reference: String,
+    },
+    /// It failed, but the judge could not vouch for the answer.
+    DroppedDisagreement {
+        why: ProblemError,
+    },
+    /// Its decimals agree with the answer's to only so many places.
+    Rounding {
+        places: u8,
+    },
+    Unrepeated,
+    NearTimeLimit,
+    UntriedRuntime {
+        runtime: &'static str,
+        why: String,
+    },
+    UncheckedOverflow,
+    GuessedRules,
+    LaxChecker {
+        file: String,
+    },
+    ReferenceFails(ReferenceFailure),
+    OwnReference,
+    NoOutput,
+    NoCase(Remedy),
+    StoredCasesLeft(Remedy),
+    NoReference {
+        checked: u64,
+    },
+    CheckerNeedsAnswer {
+        checked: u64,
+    },
+    ReferenceTooSlow {
+        checked: u64,
+        reference: String,
+    },
+    TooFewInputs {
+        checked: u64,
+        needed: u64,
+        remedy: Remedy,
+    },
+    BoundUnreached {
+        name: String,
+        high: Amount,
+        most: Amount,
+        remedy: Remedy,
+    },
+    NoLargeInput(Remedy),
+    /// It is labelled as wrong, and passed.
+    NotCaught,
+}
+
+/// What would bring the evidence that is missing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Remedy {
+    QuickerHelper(String),
+    MoreCases,
+    LongerTime,
+    LongTime,
+    LongTimeOrFasterReference,
+    MoreInputs,
+    WiderInputs,
+    LargeInputs,
+}
+
+impl Doubt {
+    /// Its name in JSON reports, which stays the same in every release.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::GuessedRules | Self::MayBeInvalid(LaxSign::GuessedRules) => "guessed_rules",
+            Self::MayBeInvalid(LaxSign::OpenSize) => "open_size",
+            Self::MayBeInvalid(_) => "lax_rules",
+            Self::LoneReference { .. } => "lone_reference",
+            Self::DroppedDisagreement { .. } => "dropped_disagreement",
+            Self::Rounding { .. } => "rounding",
+            Self::Unrepeated => "unrepeated",
+            Self::NearTimeLimit => "near_time_limit",
+            Self::UntriedRuntime { .. } => "untried_runtime",
+            Self::UncheckedOverflow => "unchecked_overflow",
+            Self::LaxChecker { .. } => "lax_checker",
+            Self::ReferenceFails(_) => "reference_fails",
+            Self::OwnReference => "own_reference",
+            Self::NoOutput => "no_output",
+            Self::NoCase(_) => "no_case",
+            Self::StoredCasesLeft(_) => "stored_cases_left",
+            Self::NoReference { .. } => "no_reference",
+            Self::CheckerNeedsAnswer { .. } => "checker_needs_answer",
+            Self::ReferenceTooSlow { .. } => "reference_too_slow",
+            Self::TooFewInputs { .. } => "too_few_inputs",
+            Self::BoundUnreached { .. } => "bound_unreached",
+            Self::NoLargeInput(_) => "no_large_input",
+            Self::NotCaught => "not_caught",
+        }
+    }
+
+    /// The input that it is about, where that is no failure of the subject's.
+    pub fn input(&self) -> Option<&Case> {
+        match self {
+            Self::ReferenceFails(failure) => Some(&failure.input),
+            _ => None,
+        }
+    }
+
+    /// Whether the reference is as much in doubt as the subject.
+    pub fn is_of_answer(&self) -> bool {
+        matches!(
+            self,
+            Self::LoneReference { .. } | Self::DroppedDisagreement { .. } | Self::Rounding { .. }
+        )
+    }
+}
+
+fn only_checked(count: u64) -> String {
+    match count {
+        0 => "No answer was checked".into(),
+        few => format!("Only {} could be checked", counted(few, "answer")),
+    }
+}
+
+impl fmt::Display for Doubt {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&match self {
+            Self::MayBeInvalid(sign) => format!(
+                "The statement may rule out this input, which banrye drew: {sign}. If it does not, the fault is real; if it does, tighten the rules."
+            ),
+            Self::LoneReference { reference } => format!(
+                "Either may be wrong: {reference} is a stranger's program, and nothing else confirms its answer. Work this input out by hand, or pass a brute force with --reference."
+            ),
+            Self::DroppedDisagreement { why } => format!(
+                "No answer to this input can be relied on: {why}. Work it out by hand, or pass a brute force with --reference."
+            ),
+            Self::Rounding { places } => format!(
+                "The outputs differ only in rounding, on no input by more than 1e-{places}. Pass the error that the statement allows, as in --tolerance 1e-{places}, or --compare tokens if it demands the same digits."
+            ),
+            Self::Unrepeated => "One run failed so, and fresh runs did not repeat it. Look for randomness or uninitialised memory.".into(),
+            Self::NearTimeLimit => "That is so near the time limit that the judge's machine would decide. If you know its speed beside this one's, say so with --time-limit.".into(),
+            Self::UntriedRuntime { runtime, why } => format!("Judges offer {runtime}, which may be fast enough, but {why}."),
+            Self::UncheckedOverflow => "Nothing could check the answer where it overflows. If that is not meant, use a wider type; a faster --reference would settle it.".into(),
+            Self::GuessedRules => "The rules are guessed. Give the statement's with --input, or check the file that `banrye draft` writes and delete its `# unsure` comments.".into(),
+            Self::LaxChecker { file } => format!("{file} accepts nonsense too. Make it reject by its exit status, such as 1, not by what it prints."),
+            Self::ReferenceFails(ReferenceFailure { file, words, is_past_some_size: true, .. }) => format!(
+                "The reference crashes past some size, where nothing was checked: {file} fails on this input with {words}. Mend it, or narrow the rules."
+            ),
+            Self::ReferenceFails(ReferenceFailure { file, words, .. }) => format!(
+                "Nothing was checked on inputs such as this, where {file} fails although it answers others as large: {words}. Mend the reference, or narrow the rules if the statement forbids the input."
+            ),
+            Self::OwnReference => "It is the problem's only reference, so it was compared with itself. Pass another program with --reference.".into(),
+            Self::NoOutput => "It printed nothing on any input. A program must read standard input and print its answer; if it only defines a function, make it call that.".into(),
+            Self::NoCase(remedy) => format!("No case has run; {remedy}."),
+            Self::StoredCasesLeft(remedy) => format!("Some stored cases have not run; {remedy}."),
+            Self::NoReference { checked } => format!(
+                "{}, since there is no reference. Pass a brute force with --reference.",
+                only_checked(*checked)
+            ),
+            Self::CheckerNeedsAnswer { checked } => format!(
+                "{}: the checker needs a right answer beside the output. Pass --reference.",
+                only_checked(*checked)
+            ),
+            Self::ReferenceTooSlow { checked, reference } => format!(
+                "{}: the inputs are too large for {reference}. Allow smaller ones, or pass a faster --reference.",
+                only_checked(*checked)
+            ),
+            Self::TooFewInputs { checked, needed, remedy } => format!(
+                "Answers were checked on only {}, of the {} that a pass needs; {remedy}.",
+                counted(*checked, "distinct input"),
+                grouped(*needed)
+            ),
+            Self::BoundUnreached { name, high, most, remedy } => format!(
+                "The search took {name} only up to {}, and the rules allow {}; {remedy}.",
+                amount(*high),
+                amount(*most)
+            ),
+            Self::NoLargeInput(remedy) => format!("No input of the largest size was judged; {remedy}."),
+            Self::NotCaught => "It is labelled as wrong, but fails no input that was found; raise --time, or give one with --corpus.".into(),
+        })
+    }
+}
+
+impl fmt::Display for Remedy {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::QuickerHelper(helper) => {
+                return write!(
+                    formatter,
+                    "the time ran out while {helper} was still running. Make it quicker, or give a longer --time"
+                );
+            }
+            Self::MoreCases => "give more --cases",
+            Self::LongerTime => "give a longer --time, or none",
+            Self::LongTime => "the runs are slow. Give a long --time",
+            Self::LongTimeOrFasterReference => {
+                "the solution or the reference is slow. Give a long --time, or a faster reference"
+            }
+            Self::MoreInputs => "there are no others. Describe more with --input, or pass --generator",
+            Self::WiderInputs => {
+                "no new one came. Describe more with --input, or pass a --generator with a wider range"
+            }
+            Self::LargeInputs => "a --generator of large inputs would settle it",
+        })
+    }
+}
