@@ -1,12 +1,10 @@
 //! `banrye draft`.
 
-use std::fs::File;
-use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use super::args::Draft;
 use super::output::{self, printable};
-use banrye_check::formats::samples::folder_of;
+use banrye_check::formats::samples::{folder_of, save_rules};
 use banrye_check::task::beside_solution::{RULES_FILE, inputs_of, samples_for};
 use banrye_check::usage_error::UsageError;
 use banrye_engine::Error;
@@ -54,11 +52,8 @@ pub(super) fn run(arguments: &Draft) -> Result<(), Error> {
         folder_of(named)
     };
     let path = folder.join(RULES_FILE);
-    match File::create_new(&path).and_then(|mut file| file.write_all(rules.as_bytes())) {
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-            return Err(UsageError::RulesExist(path).into());
-        }
-        written => written.map_err(cannot(format_args!("write {}", path.display())))?,
+    if !save_rules(&path, &rules)? {
+        return Err(UsageError::RulesExist(path).into());
     }
     let path = printable(&path.to_string_lossy());
     output::tell(&format!(

@@ -68,6 +68,8 @@ pub enum UsageError {
         option: &'static str,
     },
     NoExplanations,
+    /// The contestant's tool says that the problem is interactive.
+    NoInteractor,
     /// This solution was given as its own reference.
     OwnReference(PathBuf),
     NoSamples(PathBuf),
@@ -240,6 +242,7 @@ fn describe(error: &UsageError) -> String {
             "{} is its own reference, and would agree with itself on every input; pass another program with --reference, or none to look only for crashes and time-outs",
             file.display()
         ),
+        UsageError::NoInteractor => "your contest tool has saved this problem as interactive; pass a program that plays the judge with --interactor".into(),
         UsageError::NoExplanations => {
             "a problem folder has no explanations; leave out --explain".into()
         }

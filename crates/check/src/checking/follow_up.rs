@@ -140,7 +140,7 @@ impl Session<'_> {
         let started = monitor.clock();
         for (quantity, count) in Vec::from_iter(counts) {
             let alone = Request {
-                budget: 2 * LARGEST_FILE,
+                budget: LARGEST_FILE,
                 counts: Counts::OneLargest(count.unwrap_or_default()),
                 ..largest.clone()
             };

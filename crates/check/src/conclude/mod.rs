@@ -159,10 +159,29 @@ fn shortfall(record: &Record, program: &ProgramRecord) -> Option<Doubt> {
     if are_chosen || are_few_by_choice || (about.form == Form::Loose && !record.is_endless()) {
         return None;
     }
+    let draws = record.supply.draws && plan.only.is_none_or(|only| only == CaseKind::Drawn);
+    let is_cut_short =
+        (plan.time.is_some() && !outcome.has_run_all) || outcome.stopped_helper.is_some();
+    let has_passed_largest = program.evidence.has_passed_largest;
+    // More time helps only where the largest inputs have not had their turn.
+    let for_size = match is_cut_short && !has_passed_largest {
+        true => more_time(record),
+        false => Remedy::LargeInputs,
+    };
+    if let Some(count) = program.unreached().next().filter(|_| draws) {
+        return Some(Doubt::BoundUnreached {
+            name: count.quantity.name.clone(),
+            high: count.extent.high,
+            most: count.extent.most?,
+            remedy: for_size,
+        });
+    } else if !wants_answers {
+        return None;
+    }
     let needed = plan.cases.map_or(ENOUGH_CHECKED, |cases| {
         ENOUGH_CHECKED.min(cases / plan.shard.count / 4)
     });
-    if wants_answers && checked < needed && !has_run_dry(record, program) {
+    if checked < needed && !has_run_dry(record, program) {
         let remedy = match () {
             () if !record.is_endless() => Remedy::MoreInputs,
             () if outcome.has_run_all => Remedy::WiderInputs,
@@ -174,43 +193,11 @@ fn shortfall(record: &Record, program: &ProgramRecord) -> Option<Doubt> {
             remedy,
         });
     }
-    missing_size(record, program, wants_answers)
-}
-
-fn missing_size(record: &Record, program: &ProgramRecord, wants_largest: bool) -> Option<Doubt> {
-    let Record {
-        about,
-        plan,
-        outcome,
-        ..
-    } = record;
-    if !record.supply.draws || plan.only.is_some_and(|only| only != CaseKind::Drawn) {
-        return None;
-    }
-    let remedy =
-        match (plan.time.is_some() && !outcome.has_run_all) || outcome.stopped_helper.is_some() {
-            true => more_time(record),
-            false => Remedy::LargeInputs,
-        };
-    if let Some(count) = program.unreached().next() {
-        return Some(Doubt::BoundUnreached {
-            name: count.quantity.name.clone(),
-            high: count.extent.high,
-            most: count.extent.most?,
-            // More time helps only where the largest inputs have not had their turn.
-            remedy: if program.evidence.has_passed_largest {
-                Remedy::LargeInputs
-            } else {
-                remedy
-            },
-        });
-    }
     // Where no count is known to be far from its bound, a problem's own inputs are taken to reach it.
     let has_own_large =
         program.has_passed_stored || (about.form != Form::Loose && outcome.tally.generated() > 0);
-    let lacks_largest =
-        outcome.tally.drawn > 0 && !program.evidence.has_passed_largest && !has_own_large;
-    (wants_largest && lacks_largest).then_some(Doubt::NoLargeInput(remedy))
+    let lacks_largest = draws && outcome.tally.drawn > 0 && !has_passed_largest && !has_own_large;
+    lacks_largest.then_some(Doubt::NoLargeInput(for_size))
 }
 
 fn has_run_its_cases(Record { plan, outcome, .. }: &Record) -> bool {

@@ -11,6 +11,7 @@ pub mod samples;
 pub mod submission;
 pub mod test_writer;
 mod testcase_ac;
+pub mod tool_settings;
 mod yaml;
 
 use std::path::Path;

@@ -3,31 +3,34 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use serde_json::Value;
 use tempfile::TempDir;
 
 use super::error::FormatError;
-use super::pairs::{PairFiles, file_names};
+use super::pairs::{PairFiles, create, file_names};
+use super::tool_settings::ToolSettings;
 use banrye_engine::Error;
 use banrye_run::cannot;
 use banrye_run::encoding::{decode, read_file};
 use banrye_run::language::Language;
 use banrye_run::limits::MOST_BYTES;
 
-/// The names of an input and of its answer, where `*` is the solution's and `#` a number.
+/// The names of samples, where `*` is the solution's, `#` a number and `@` a word, with the word
+/// that makes one an input.
 const OWN_NAMES: [[&str; 2]; 2] = [
-    ["*_#.in", "*_#.ans"],             // CP Editor
-    ["*_input#.txt", "*_output#.txt"], // CompetiTest
+    ["*_#.@", "in"],       // CP Editor
+    ["*_@#.txt", "input"], // CompetiTest
 ];
 /// The same for tools that give each problem a folder.
 const SHARED_NAMES: [[&str; 2]; 4] = [
-    ["in_#.txt", "out_#.txt"], // atcoder-tools
-    ["in#.txt", "ans#.txt"],   // cf-tool
-    ["sample_#.in", "sample_#.out"],
-    ["sample-#.in", "sample-#.out"],
+    ["@_#.txt", "in"], // atcoder-tools
+    ["@#.txt", "in"],  // cf-tool
+    ["sample_#.@", "in"],
+    ["sample-#.@", "in"],
 ];
+/// The words that make one an answer, the likeliest first.
+const ANSWER_WORDS: [&str; 5] = ["ans", "out", "answer", "output", "expected"];
 /// Of oj and acc.
 const SHARED_FOLDERS: [&str; 2] = ["test", "tests"];
 
@@ -36,9 +39,9 @@ pub struct Samples {
     pub pairs: Vec<PairFiles>,
     /// The file or folder that has them.
     pub place: PathBuf,
-    pub time_limit: Option<Duration>,
-    pub memory_limit_mb: Option<u64>,
-    pub tolerance: Option<f64>,
+    pub settings: ToolSettings,
+    /// Files that look like answers, but belong to no input or to one that has an answer already.
+    pub unused: Vec<String>,
     /// Holds those that a tool keeps in one file.
     _unpacked: Option<TempDir>,
 }
@@ -86,33 +89,24 @@ fn by_name(solution: &Path, names: &[String]) -> Result<Option<Samples>, Error> 
         let problem = parsed(&file, |text| {
             serde_json::from_str(text).map_err(|it| it.to_string())
         })?;
-        return Ok(Some(Samples {
-            time_limit: milliseconds(&problem["timeLimit"]),
-            memory_limit_mb: problem["memoryLimit"].as_u64().filter(|&it| it > 0),
-            ..unpack(file, &problem["tests"], ["input", "output"])?
-        })
-        .filter(|it| !it.pairs.is_empty()));
+        let samples = unpack(file, &problem["tests"], ["input", "output"])?;
+        return Ok(samples.with(ToolSettings::of_cph(&problem, folder)));
     }
     let bin = std::path::absolute(folder).unwrap_or_default();
     let suite = folder.join(format!("../../testcases/{own}.yml"));
     if bin.ends_with("src/bin") && suite.is_file() {
         let read = |text: &str| serde_yaml_ng::from_str(text).map_err(|it| it.to_string());
         let problem = parsed(&suite, read)?;
-        let errors =
-            ["absolute_error", "relative_error"].map(|it| problem["match"]["Float"][it].as_f64());
-        let time_limit = problem["timelimit"].as_str().map(humantime::parse_duration);
-        return Ok(Some(Samples {
-            time_limit: time_limit.and_then(Result::ok),
-            tolerance: errors.into_iter().flatten().reduce(f64::max),
-            ..unpack(suite, &problem["cases"], ["in", "out"])?
-        })
-        .filter(|it| !it.pairs.is_empty()));
+        let samples = unpack(suite, &problem["cases"], ["in", "out"])?;
+        return Ok(samples.with(ToolSettings::of_cargo_compete(
+            &problem,
+            &folder.join("../.."),
+        )));
     }
-    let patterns = OWN_NAMES.map(|pair| pair.map(|it| it.replace('#', "/").replace('*', &own)));
-    let mut pairs = numbered(folder, names, &patterns);
     // `a_1.in` beside `a_1.cpp` is that solution's.
-    pairs.retain(|pair| !sources(names).any(|name| stem(name) == stem(&pair.input)));
-    Ok(Samples::of(folder, pairs))
+    let is_anothers = |name: &&String| sources(names).any(|it| stem(it) == stem(Path::new(name)));
+    let names = Vec::from_iter(names.iter().filter(|it| !is_anothers(it)).cloned());
+    Ok(numbered(folder, &names, &OWN_NAMES, &own))
 }
 
 /// cph names its file after the solution and a hash of its path, which a moved folder has lost.
@@ -147,9 +141,8 @@ fn cph_file(solution: &Path) -> Option<PathBuf> {
 
 /// The samples of a folder that holds one problem.
 pub fn in_folder(folder: &Path) -> Result<Option<Samples>, Error> {
-    let patterns = SHARED_NAMES.map(|pair| pair.map(|it| it.replace('#', "/")));
     let names = file_names(folder).unwrap_or_default();
-    let Some(mut samples) = Samples::of(folder, numbered(folder, &names, &patterns)) else {
+    let Some(mut samples) = numbered(folder, &names, &SHARED_NAMES, "") else {
         return Ok(SHARED_FOLDERS
             .iter()
             .find_map(|name| pairs_in(&folder.join(name))));
@@ -159,9 +152,7 @@ pub fn in_folder(folder: &Path) -> Result<Option<Samples>, Error> {
         let problem = parsed(&metadata, |text| {
             serde_json::from_str(text).map_err(|it| it.to_string())
         })?;
-        samples.time_limit = milliseconds(&problem["timeout_ms"]);
-        let is_decimal = problem["judge"]["judge_type"] == "decimal";
-        samples.tolerance = problem["judge"]["diff"].as_f64().filter(|_| is_decimal);
+        samples.settings = ToolSettings::of_atcoder_tools(&problem);
     }
     Ok(Some(samples))
 }
@@ -169,15 +160,11 @@ pub fn in_folder(folder: &Path) -> Result<Option<Samples>, Error> {
 /// Every `NAME.in` right in a folder, since those further down may be other problems'.
 pub fn pairs_in(folder: &Path) -> Option<Samples> {
     let names = file_names(folder).ok()?;
-    let pairs = names.iter().filter_map(|name| {
-        let answers = ["out", "ans"]
-            .map(|it| Some(folder.join(format!("{}.{it}", name.strip_suffix(".in")?))));
-        name.ends_with(".in").then(|| PairFiles {
-            input: folder.join(name),
-            answer: answers.into_iter().flatten().find(|it| has_text(it)),
-        })
-    });
-    Samples::of(folder, pairs.collect())
+    let part = |name: &str| {
+        let (case, word) = name.rsplit_once('.')?;
+        Some((case.to_owned(), word.to_ascii_lowercase()))
+    };
+    paired(folder, &names, part)
 }
 
 /// Tools save an empty answer for a case that the user added and has not worked out.
@@ -185,19 +172,77 @@ fn has_text(file: &Path) -> bool {
     read_file(file, MOST_BYTES).is_ok_and(|it| !it.trim_ascii().is_empty())
 }
 
-/// A `/` in a pattern stands for the number.
-fn numbered(folder: &Path, names: &[String], patterns: &[[String; 2]]) -> Vec<PairFiles> {
-    let pair = |name: &String| {
-        patterns.iter().find_map(|[input, answer]| {
-            let (before, after) = input.split_once('/')?;
-            let number = name.strip_prefix(before)?.strip_suffix(after)?;
-            number.parse::<u32>().ok().map(|_| PairFiles {
-                input: folder.join(name),
-                answer: Some(folder.join(answer.replace('/', number))).filter(|it| has_text(it)),
-            })
-        })
+/// The samples whose names fit one of the patterns, in any letter case.
+fn numbered(
+    folder: &Path,
+    names: &[String],
+    patterns: &[[&str; 2]],
+    solution: &str,
+) -> Option<Samples> {
+    let fit = |name: &str, [pattern, input]: [&str; 2], word: &str| {
+        let (before, after) = pattern.split_once('#')?;
+        let [before, after] =
+            [before, after].map(|it| it.replace('@', word).replace('*', solution).to_lowercase());
+        let number: u32 = name
+            .strip_prefix(&before)?
+            .strip_suffix(&after)?
+            .parse()
+            .ok()?;
+        let word = if word == input { "in" } else { word };
+        Some((format!("{pattern}{number}"), word.to_owned()))
     };
-    names.iter().filter_map(pair).collect()
+    paired(folder, names, |name| {
+        let name = name.to_lowercase();
+        patterns.iter().find_map(|&pattern| {
+            let mut words = [pattern[1]].into_iter().chain(ANSWER_WORDS);
+            words.find_map(|word| fit(&name, pattern, word))
+        })
+    })
+}
+
+/// `part` gives the case that a file belongs to, and its word: "in", or one for an answer.
+fn paired(
+    folder: &Path,
+    names: &[String],
+    part: impl Fn(&str) -> Option<(String, String)>,
+) -> Option<Samples> {
+    let parts = Vec::from_iter(names.iter().filter_map(|name| Some((part(name)?, name))));
+    let rank = |word: &str| ANSWER_WORDS.iter().position(|it| *it == word);
+    let mut answers = Vec::from_iter(
+        (parts.iter())
+            .filter(|((_, word), name)| rank(word).is_some() && has_text(&folder.join(name))),
+    );
+    answers.sort_by_key(|((_, word), _)| rank(word));
+    let mut pairs = Vec::new();
+    for ((case, word), name) in &parts {
+        if word == "in" && has_text(&folder.join(name)) {
+            let answer = answers.iter().position(|((other, _), _)| other == case);
+            pairs.push(PairFiles {
+                input: folder.join(name),
+                answer: answer.map(|at| folder.join(answers.remove(at).1)),
+            });
+        }
+    }
+    // Such as `a_1.txt` beside an `a_1.in` that has no answer.
+    let is_namesake = |name: &&String| {
+        let is_beside =
+            |it: &PairFiles| it.answer.is_none() && stem(&it.input) == stem(Path::new(name));
+        parts
+            .iter()
+            .all(|it| it.1 != *name || (it.0.1 != "in" && rank(&it.0.1).is_none()))
+            && pairs.iter().any(is_beside)
+    };
+    let unused = answers
+        .iter()
+        .map(|it| it.1)
+        .chain(names.iter().filter(is_namesake));
+    let unused = unused.cloned().collect();
+    (!pairs.is_empty()).then(|| Samples {
+        pairs,
+        place: folder.into(),
+        unused,
+        ..Samples::default()
+    })
 }
 
 fn sources(names: &[String]) -> impl Iterator<Item = &Path> {
@@ -256,11 +301,6 @@ fn parsed(file: &Path, parse: impl Fn(&str) -> Result<Value, String>) -> Result<
     problem.map_err(|why| FormatError::InvalidSamples { file, why }.into())
 }
 
-fn milliseconds(value: &Value) -> Option<Duration> {
-    let time = Duration::try_from_secs_f64(value.as_f64()? / 1000.0);
-    time.ok().filter(|it| !it.is_zero())
-}
-
 /// Writes a list of cases out as pairs, which is how the rest of banrye takes them.
 fn unpack(place: PathBuf, cases: &Value, [input, answer]: [&str; 2]) -> Result<Samples, Error> {
     let write = || {
@@ -297,12 +337,15 @@ fn unpack(place: PathBuf, cases: &Value, [input, answer]: [&str; 2]) -> Result<S
 }
 
 impl Samples {
-    fn of(place: &Path, mut pairs: Vec<PairFiles>) -> Option<Self> {
-        pairs.retain(|pair| has_text(&pair.input));
-        (!pairs.is_empty()).then(|| Self {
-            pairs,
-            place: place.into(),
-            ..Self::default()
-        })
+    /// `None` if the tool has saved nothing of use.
+    fn with(self, settings: ToolSettings) -> Option<Self> {
+        (!self.pairs.is_empty() || settings.is_interactive).then(|| Self { settings, ..self })
     }
+}
+
+/// Writes a new file of rules, whole or not at all. Tells whether there was none before.
+pub fn save_rules(path: &Path, rules: &str) -> Result<bool, Error> {
+    let saved =
+        || std::io::Result::Ok(path.symlink_metadata().is_err() && create(path, rules.as_bytes())?);
+    saved().map_err(cannot(format_args!("write {}", path.display())))
 }

@@ -161,7 +161,12 @@ impl Reference {
 
     /// How it fails on an input that it ran out of time on, even with far more time.
     pub fn hang_on(&self, input: &Case) -> Result<Option<String>, Error> {
-        let time = BRUTE_FORCE_PATIENCE.max(self.own_limits()?.time * 2);
+        let limit = if self.is_fast {
+            self.own_limits()?.time
+        } else {
+            self.rules.time
+        };
+        let time = BRUTE_FORCE_PATIENCE.max(limit * 2);
         let (run, limits) = self.run_for(time, input, RunMode::Final)?;
         Ok((!run.succeeded()).then(|| last_words(&run, &limits)))
     }

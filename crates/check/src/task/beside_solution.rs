@@ -7,6 +7,7 @@ use super::given_parts::GivenParts;
 use crate::formats::description::{ConstraintsSource, Description};
 use crate::formats::pairs::read_case_file;
 use crate::formats::samples::{self, Found, Samples, folder_of};
+use crate::formats::tool_settings::ToolSettings;
 use crate::listener::{Listener, News};
 use crate::usage_error::UsageError;
 use crate::wording::counted;
@@ -102,16 +103,30 @@ pub fn add_to(
     let Some(samples) = samples_for(solution, chosen, &helpers, wants_rules, listener)? else {
         return Ok(None);
     };
+    take_settings(parts, &samples.settings, listener)?;
+    if parts.interactor.is_some() && chosen.is_none() {
+        if !samples.pairs.is_empty() {
+            tell(
+                "No samples are run, as those of an interactive problem show a dialogue; name a folder of the interactor's inputs with --samples.",
+            );
+        }
+        return Ok(None);
+    }
     let count = counted(samples.pairs.len() as u64, "sample");
     let place = samples.place.strip_prefix(".").unwrap_or(&samples.place);
     tell(&match place.to_string_lossy() {
         place if place.is_empty() => format!("Taking {count} from this folder."),
         place => format!("Taking {count} from {place}."),
     });
+    for file in &samples.unused {
+        tell(&format!(
+            "{file} is not used: an answer needs the name of its input, with `out` or `ans` for `in`, and an input has only one."
+        ));
+    }
     parts.samples.clone_from(&samples.pairs);
-    parts.limits.time = samples.time_limit.unwrap_or(parts.limits.time);
-    parts.limits.memory_mb = samples.memory_limit_mb.unwrap_or(parts.limits.memory_mb);
-    parts.tolerance = samples.tolerance;
+    if parts.special_judge && parts.references.is_empty() {
+        parts.samples.iter_mut().for_each(|it| it.answer = None);
+    }
     if !wants_rules {
         return Ok(Some((samples, None)));
     }
@@ -121,4 +136,38 @@ pub fn add_to(
     listener(News::Guess(&format!("Guessing the rules:  {option}")));
     parts.constraints = Some(ConstraintsSource::Guessed(rules));
     Ok(Some((samples, Some(guess))))
+}
+
+/// What the user gave comes before what the tool has saved.
+fn take_settings(
+    parts: &mut Description,
+    settings: &ToolSettings,
+    listener: Listener<'_>,
+) -> Result<(), Error> {
+    if settings.is_interactive && parts.interactor.is_none() {
+        return Err(UsageError::NoInteractor.into());
+    }
+    if let Some(time) = settings.time_limit {
+        (parts.limits.time, parts.limits.has_allowances) = (time, settings.is_boj);
+    }
+    parts.limits.memory_mb = settings.memory_limit_mb.unwrap_or(parts.limits.memory_mb);
+    (parts.tolerance, parts.comparison) = (settings.tolerance, settings.comparison);
+    let is_judged = parts.checker.is_some() || parts.interactor.is_some();
+    match settings.checker.clone().filter(|_| !is_judged) {
+        Some(Ok(checker)) => {
+            listener(News::Remark(&format!(
+                "Taking the checker {}.",
+                checker.name
+            )));
+            parts.checker = Some(checker);
+        }
+        Some(Err(command)) => {
+            listener(News::Guess(&format!(
+                "Your tool judges this problem with `{command}`, which is no program that banrye can find, so no output can be called wrong. Name it with --checker."
+            )));
+            parts.special_judge = true;
+        }
+        None => {}
+    }
+    Ok(())
 }

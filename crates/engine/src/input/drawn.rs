@@ -3,8 +3,8 @@
 use super::quantity::{Extent, Quantity};
 use crate::{Error, NoVerdict};
 
-/// No judge's file holds more values than this.
-pub const LARGEST_FILE: u64 = 10_000_000;
+/// No judge's file holds more values than this: a list of ten million, and a few beside it.
+pub const LARGEST_FILE: u64 = 10_001_000;
 
 /// Everything that a drawn input depends on.
 #[derive(Clone, Debug, PartialEq, Eq)]

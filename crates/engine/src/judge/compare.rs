@@ -28,6 +28,16 @@ pub struct KattisFlags {
 }
 
 impl KattisFlags {
+    /// Letter case counts, and a number may be off by either error.
+    pub fn with_errors(absolute: Option<f64>, relative: Option<f64>) -> Self {
+        Self {
+            minds_case: true,
+            minds_spaces: false,
+            absolute,
+            relative,
+        }
+    }
+
     pub fn parse(arguments: &[String]) -> Result<Self, String> {
         let (mut flags, mut words) = (Self::default(), arguments.iter());
         while let Some(flag) = words.next() {

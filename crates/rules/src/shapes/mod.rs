@@ -35,12 +35,11 @@ use tree::Trees;
 /// No input holds many more values than this, whatever its rules allow.
 pub(crate) const MOST_VALUES: u64 = 4_200_000;
 
-/// The values that a budget allows. Only one that names its size may pass [`MOST_VALUES`], as far
-/// as a list of the largest file's length and a few numbers beside it.
+/// The values that a budget allows. Only one that names its size may pass [`MOST_VALUES`].
 pub(crate) fn most_values(budget: u64) -> u64 {
     match budget {
         u64::MAX => MOST_VALUES,
-        _ => budget.min(LARGEST_FILE + 1000),
+        _ => budget.min(LARGEST_FILE),
     }
 }
 /// No bound may lie further from zero, so that the width of any range can be computed.

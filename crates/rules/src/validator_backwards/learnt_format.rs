@@ -91,6 +91,8 @@ pub(super) struct Format {
     pub columns: Vec<Column>,
     /// Whether the validator has hung or crashed when it read on after a failure.
     pub is_brittle: bool,
+    /// Whether a typical run stops short of the end, so that some counts may pass for values.
+    pub is_partly_surveyed: bool,
 }
 
 impl Format {

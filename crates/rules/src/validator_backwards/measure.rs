@@ -18,12 +18,18 @@ impl Knowledge {
         })
     }
 
+    /// Where the survey could not tell, any number of a count's size that is read once may be one.
+    fn may_be_a_count(&self, column: &Column) -> bool {
+        let is_modest = column.typical.low >= 0 && column.typical.high <= LARGEST_FILE as i64;
+        self.format.is_partly_surveyed && column.typical.calls == 1 && is_modest
+    }
+
     /// One for each column, so that a column's index is its own.
     pub fn quantities(&self) -> Vec<Quantity> {
         let columns = &self.format.columns;
         let quantity = |site: usize| {
             let widest = self.amounts_of(site).max_by_key(|(_, it)| it.most);
-            let size = widest.filter(|(_, it)| it.is_size());
+            let size = widest.filter(|(_, it)| it.is_size() || self.may_be_a_count(it));
             Quantity {
                 name: self.format.label(widest.map_or(site, |it| it.0)),
                 count: size

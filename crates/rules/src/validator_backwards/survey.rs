@@ -83,6 +83,7 @@ impl Survey<'_, '_> {
         let Some(typical) = self.typical()? else {
             return Ok(());
         };
+        self.format.is_partly_surveyed |= typical.outcome == ValidatorEnd::Stopped;
         for (column, seen) in self.format.columns.iter_mut().zip(&typical.columns) {
             if let Some(hull) = seen.hull() {
                 (column.typical, column.typical_value) = (hull, seen.largest);
