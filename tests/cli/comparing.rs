@@ -64,16 +64,16 @@ fn stress_compares_tokens_and_notes_the_layout() {
 
 #[test]
 fn a_near_miss_names_the_option_that_accepts_it() {
-    for (answer, output, option) in [
-        ("YES", "Yes", "--compare any-case"),
-        ("1 2 3", "3 1 2", "--compare any-order"),
-        ("0.33333333", "0.3333333", "--tolerance 1e-6"),
+    for (answer, output, status, option) in [
+        ("YES", "Yes", 1, "--compare any-case"),
+        ("1 2 3", "3 1 2", 1, "--compare any-order"),
+        ("0.33333333", "0.3333333", 4, "--tolerance 1e-6"),
     ] {
         let Some(desk) = stars() else { return };
         desk.write("slow.py", format!("print('{answer}')"))
             .write("a.py", format!("print('{output}')"));
         let stress = "stress a.py --reference slow.py --generator gen.py --seed 1 --cases 2";
-        desk.run(stress).ends(1, &[option]);
+        desk.run(stress).ends(status, &[option]);
         desk.run(&format!("{stress} {option}")).ends(0, &[]);
     }
 }

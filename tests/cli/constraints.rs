@@ -125,8 +125,9 @@ fn a_range_or_a_number_as_statements_write_it_is_not_misread() {
 fn a_report_doubts_constraints_that_the_reference_cannot_follow() {
     if has("gcc") {
         let desk = Desk::new();
-        desk.write("right.c", on_a_list(MAXIMUM));
-        let stress = "stress right.c --reference right.c --seed 1 --cases 30";
+        desk.write("right.c", on_a_list(MAXIMUM))
+            .write("a.c", on_a_list(MAXIMUM));
+        let stress = "stress a.c --reference right.c --seed 1 --cases 30";
         with_input(&desk, stress, "n: 2..9; a: 1..9").ends(3, &["`a[n]` is a list"]);
     }
 }

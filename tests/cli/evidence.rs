@@ -7,7 +7,7 @@ const LIST: &str = "--input n:1..9;a[n]:1..999 --seed 1";
 
 fn desk() -> Option<Desk> {
     let desk = (has("python3") && has("gcc")).then(Desk::new)?;
-    desk.write("sum.py", SUM);
+    desk.write("sum.py", SUM).write("brute.py", SUM);
     Some(desk)
 }
 
@@ -22,7 +22,8 @@ fn a_search_ends_once_every_input_has_run() {
     let Some(desk) = desk() else { return };
     let passed = desk
         .write("echo.py", "print(input())")
-        .run("stress echo.py --reference echo.py --input n:1..40 --time 10m --json")
+        .write("a.py", "print(int(input()))")
+        .run("stress a.py --reference echo.py --input n:1..40 --time 10m --json")
         .ends(0, &[])
         .json();
     assert_eq!(
@@ -37,7 +38,8 @@ fn the_few_inputs_near_a_sample_are_not_all_that_a_validator_allows() {
     desk.write("p/correct.py", "print(input())")
         .write("p/validator.py", "assert int(input()) >= 0")
         .write("p/a.in", "5\n")
-        .run("check p p/correct.py")
+        .write("a.py", "print(input())")
+        .run("check p a.py")
         .ends(4, &["No input of the largest size"]);
 }
 
@@ -65,7 +67,7 @@ fn too_few_checked_inputs_are_inconclusive_in_every_report() {
     desk.run(&format!("stress sum.py {LIST} --cases 5"))
         .ends(0, &["✓"]);
     desk.run(&format!(
-        "stress sum.py --reference sum.py {LIST} --cases 5"
+        "stress sum.py --reference brute.py {LIST} --cases 5"
     ))
     .ends(0, &["✓"]);
     desk.write("q/constraints.txt", "n: 1..9; a[n]: 1..999")
@@ -76,9 +78,10 @@ fn too_few_checked_inputs_are_inconclusive_in_every_report() {
 #[test]
 fn cases_with_room_for_every_input_reach_each_whatever_the_seed() {
     let Some(desk) = desk() else { return };
-    desk.write("echo.py", "print(input())");
+    desk.write("echo.py", "print(input())")
+        .write("a.py", "print(int(input()))");
     for seed in 1..=2 {
-        let command = "stress echo.py --reference echo.py --input n:0..9 --cases 20 --json --seed";
+        let command = "stress a.py --reference echo.py --input n:0..9 --cases 20 --json --seed";
         let passed = desk.run(&format!("{command} {seed}")).ends(0, &[]).json();
         assert_eq!(passed["basis"]["checked"], 10, "{passed}");
     }
@@ -160,8 +163,9 @@ fn a_pass_says_how_far_answers_were_checked() {
 #[test]
 fn a_reference_that_prints_nothing_or_always_hangs_is_the_problems_fault() {
     let Some(desk) = desk() else { return };
-    desk.write("silent.py", "def solution(a):\n    return sum(a)");
-    for solution in ["silent.py", "sum.py"] {
+    let function = "def solution(a):\n    return sum(a)";
+    desk.write("silent.py", function).write("mine.py", function);
+    for solution in ["mine.py", "sum.py"] {
         desk.run(&format!(
             "stress {solution} --reference silent.py {LIST} --cases 3"
         ))
@@ -177,7 +181,7 @@ fn the_time_is_honoured_whatever_a_helper_does() {
     let Some(desk) = desk() else { return };
     desk.write("gen.py", "print('1\\n5')")
         .write("waits.c", c_program("pause();"))
-        .run("stress sum.py --reference sum.py --generator gen.py --validator waits.c --time 500ms")
+        .run("stress sum.py --reference brute.py --generator gen.py --validator waits.c --time 500ms")
         .ends(4, &["the time ran out while"]);
 }
 
@@ -185,7 +189,7 @@ fn the_time_is_honoured_whatever_a_helper_does() {
 fn a_time_too_short_for_any_case_is_inconclusive() {
     let Some(desk) = desk() else { return };
     desk.run(&format!(
-        "stress sum.py --reference sum.py {LIST} --time 1ns"
+        "stress sum.py --reference brute.py {LIST} --time 1ns"
     ))
     .ends(4, &["No case has run"]);
 }

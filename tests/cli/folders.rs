@@ -167,8 +167,9 @@ fn an_output_only_problem_has_one_empty_case() {
         let desk = Desk::new();
         desk.write("p/metadata.yaml", "outputOnly: true")
             .write("p/correct.py", "print('hi')")
-            .write("a.py", "print('ho')");
-        desk.run("check p p/correct.py a.py")
+            .write("a.py", "print('ho')")
+            .write("right.py", "print('h' + 'i')");
+        desk.run("check p right.py a.py")
             .ends(1, &["passed 1 case ", "a.py gives a wrong answer"]);
     }
 }

@@ -31,5 +31,7 @@ mod samples;
 mod solving;
 mod sources;
 mod stress;
+mod tool_settings;
 mod validators;
+mod verdicts;
 mod watching;

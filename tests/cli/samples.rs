@@ -131,7 +131,8 @@ fn guessed_rules_leave_a_doubt_and_given_ones_do_not() {
             4,
             &["--input 'n: 3..8; a[n]: -5..2'", "got       0", "guessed"],
         );
-        desk.run("stress brute.py --reference brute.py --cases 20")
+        desk.write("right.py", RIGHT)
+            .run("stress right.py --reference brute.py --cases 20")
             .ends(4, &["guessed"]);
 
         desk.run("draft").ends(0, &["a[n]: -5..2  # unsure: a"]);

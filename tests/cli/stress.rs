@@ -34,7 +34,7 @@ fn a_tolerance_or_a_checker_accepts_other_answers() {
         desk.write("mine.c", printing("\"%.5f\""))
             .write("slow.c", printing("\"%.9f\""))
             .write("gen.c", generator("seed % 9"));
-        desk.run(STRESS).ends(1, &[]);
+        desk.run(STRESS).ends(4, &["--tolerance 1e-4"]);
         desk.run(&format!("{STRESS} --tolerance 1e-4")).ends(0, &[]);
         desk.run(&format!("{STRESS} --tolerance 1e-7")).ends(1, &[]);
 

@@ -47,7 +47,7 @@ pub struct Samples {
 }
 
 pub enum Found {
-    Samples(Samples),
+    Samples(Box<Samples>),
     /// The folder has samples, but also a solution to another problem, whose they may be.
     Contested {
         place: PathBuf,
@@ -62,11 +62,11 @@ pub fn find(solution: &Path, helpers: &[&Path]) -> Result<Found, Error> {
     // A folder that cannot be listed has no samples to offer.
     let names = file_names(folder).unwrap_or_default();
     if let Some(own) = by_name(solution, &names)? {
-        return Ok(Found::Samples(own));
+        return Ok(Found::Samples(own.into()));
     }
     Ok(match (in_folder(folder)?, neighbour(solution, helpers)) {
         (None, _) => Found::Nothing,
-        (Some(samples), None) => Found::Samples(samples),
+        (Some(samples), None) => Found::Samples(samples.into()),
         (Some(Samples { place, .. }), Some(neighbour)) => Found::Contested { place, neighbour },
     })
 }

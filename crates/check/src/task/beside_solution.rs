@@ -42,7 +42,7 @@ pub fn samples_for(
         return samples::in_folder(named);
     }
     match samples::find(named, helpers)? {
-        Found::Samples(samples) => Ok(Some(samples)),
+        Found::Samples(samples) => Ok(Some(*samples)),
         Found::Contested { place, neighbour } => {
             let doubt = UsageError::WhoseSamples { place, neighbour };
             if are_needed {
