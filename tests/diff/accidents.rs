@@ -96,7 +96,7 @@ fn a_crash_of_the_oracle_accuses_no_solver() {
         })
         .solver("s", |_| ());
     assert_says(
-        &panic_of(|| diff.seed(1).find()),
+        &panic_of(|| diff.seed(1).cases(CASES).find()),
         &["the oracle crashed", "input     7"],
     );
 }

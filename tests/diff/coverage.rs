@@ -1,49 +1,15 @@
 //! No idle pass, and what a pass says.
 
-use std::time::Duration;
-
 use super::*;
-
-fn slow<I: std::fmt::Debug + Copy>(diff: Diff<I, I>) -> Diff<I, I> {
-    let oracle = |&input: &I| {
-        std::thread::sleep(Duration::from_millis(100));
-        input
-    };
-    diff.oracle(oracle).solver("same", |&input| input)
-}
-
-#[test]
-fn a_slow_oracle_passes_only_on_a_small_domain_or_the_cases_asked_for() {
-    let (numbers, time) = (
-        || Diff::new("slow", |c| c.int(0..1000)),
-        Duration::from_millis(50),
-    );
-    assert_says(
-        &panic_of(|| slow(numbers()).time(time).assert()),
-        &["too few different inputs ran in the time", "`.time`"],
-    );
-    slow(numbers()).cases(2).assert();
-    slow(Diff::new("slow", |c| c.bool())).time(time).assert();
-}
-
-#[test]
-fn the_inputs_of_a_small_domain_that_the_clock_cut_off_still_run() {
-    let oracle = |&n: &u8| {
-        std::thread::sleep(Duration::from_millis(15));
-        n
-    };
-    let diff = Diff::new("slow", |c| c.int(0..4))
-        .oracle(oracle)
-        .time(Duration::from_millis(1));
-    let found = diff.solver("first", |&n| n.max(1)).seed(1).find().unwrap();
-    assert!(found.input == 0 && found.cases > 1, "{found}");
-}
 
 #[test]
 fn a_filter_that_leaves_a_handful_passes_only_if_that_is_all() {
     let few = |most: u64| {
         let diff = Diff::new("few", move |c| c.int(0..=most)).filter(|&n| n < 3);
-        diff.oracle(|&n| n).solver("same", |&n| n).cases(200)
+        diff.oracle(|&n| n)
+            .solver("same", |&n| n)
+            .seed(1)
+            .cases(200)
     };
     few(20).assert();
     assert_says(
@@ -95,7 +61,7 @@ fn a_panic_is_an_answer_only_where_that_is_said() {
     let always = Diff::new("always", |c| c.int::<u64>(..))
         .oracle(|_| panic!())
         .solver("same", |_| panic!());
-    let always: Diff<u64, ()> = always.may_panic().cases(50);
+    let always: Diff<u64, ()> = always.may_panic().seed(1).cases(50);
     assert_says(&panic_of(|| always.assert()), &["panicked on the rest"]);
 }
 
@@ -105,7 +71,16 @@ fn passes() {
     let diff = sums()
         .filter(|bytes| bytes.len() != 1)
         .label("empty", Vec::is_empty);
-    diff.solver("right", |bytes| sum(bytes)).assert();
+    let mut calls = 0;
+    let solver = |bytes: &[u8]| {
+        calls += 1;
+        assert!(calls <= 2000, "past 2000 calls");
+        sum(bytes)
+    };
+    let folder = tempfile::tempdir().unwrap();
+    diff.solver("counted", solver)
+        .findings_in(folder.path())
+        .assert();
 }
 
 #[test]
@@ -120,7 +95,9 @@ fn variables_override_a_diff_and_a_pass_says_what_it_tried() {
             "% empty (",
         ],
     );
-    assert!(!output(&[("BANRYE_TIME", "50ms")]).contains(" 2000 cases"));
+    // Alone, it lifts the limit of 2,000 cases, so the search reaches the call that fails.
+    assert_says(&output(&[]), &["passed 2000 cases"]);
+    assert_says(&output(&[("BANRYE_TIME", "1h")]), &["past 2000 calls"]);
     assert_says(
         &output(&[("BANRYE_TIME", "long")]),
         &["BANRYE_TIME is \"long\", but should be a time"],

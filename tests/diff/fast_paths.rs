@@ -54,23 +54,6 @@ fn a_counter_that_overflows_in_one_lane_shrinks_to_a_run_of_one_byte() {
 }
 
 #[test]
-fn long_cases_stop_short_of_what_a_quadratic_oracle_cannot_do() {
-    let pairs = |bytes: &[u8]| {
-        bytes
-            .iter()
-            .map(|a| bytes.iter().filter(|&b| a < b).count())
-            .sum::<usize>()
-    };
-    let diff = Diff::new("pairs", |c| c.bytes(..))
-        .oracle(pairs)
-        .label("too long", |bytes| {
-            assert!(bytes.len() < 60_000);
-            false
-        });
-    diff.solver("same", pairs).seed(1).cases(50).assert();
-}
-
-#[test]
 fn long_lists_are_related_to_earlier_ones() {
     type Pair = (Vec<char>, Vec<char>);
     let relations: [fn(&Pair) -> bool; 5] = [
@@ -101,7 +84,12 @@ fn nearly_equal_lists_shrink_together() {
         a.len() == b.len() && (0..a.len()).all(|at| at / 16 == 5 || a[at] == b[at])
     };
     let diff = Diff::new("equal", |c| (c.bytes(0..=300), c.bytes(0..=300))).oracle(|(a, b)| a == b);
-    let found = diff.solver("blocks", skips_a_block).seed(1).find().unwrap();
+    let found = diff
+        .solver("blocks", skips_a_block)
+        .seed(1)
+        .cases(CASES)
+        .find()
+        .unwrap();
     assert_eq!(found.input, (vec![0; 81], [vec![0; 80], vec![1]].concat()));
 }
 
@@ -120,6 +108,7 @@ fn slices_come_at_every_alignment() {
     let found = diff
         .solver("words", forgets_the_prefix)
         .seed(1)
+        .cases(CASES)
         .find()
         .unwrap();
     assert_eq!(format!("{:?}", found.input), "[1] at address 64n+1");
@@ -137,6 +126,7 @@ fn a_read_past_the_end_of_a_slice_is_a_crash() {
     let report = diff
         .solver("reads on", reads_on)
         .seed(1)
+        .cases(CASES)
         .find()
         .unwrap()
         .to_string();
@@ -145,6 +135,11 @@ fn a_read_past_the_end_of_a_slice_is_a_crash() {
         &["\"a\" just before an unreadable page", "bad memory access"],
     );
     assert_traced_to(&report, "fast_paths");
+}
+
+/// A climb is limited by the clock, so on a busy machine it is given longer until it gets there.
+fn climb_times() -> impl Iterator<Item = Duration> {
+    (0..8).map(|power| Duration::from_millis(250 << power))
 }
 
 fn quicksort(list: &mut [u32], steps: &Cell<u32>) {
@@ -170,14 +165,12 @@ fn the_climb_finds_the_quadratic_case_of_a_quicksort() {
         quicksort(&mut list.clone(), &steps);
         steps.get()
     };
-    let diff = Diff::new("sort", |c| c.vec(0..=400, |c| c.int(..))).solver("quick", steps);
-    let slowest = diff
-        .seed(1)
-        .time(Duration::from_secs(1))
-        .slowest("quick")
-        .input;
+    let sorts = || Diff::new("sort", |c| c.vec(0..=400, |c| c.int(..))).solver("quick", steps);
     // A random list takes about 3,500.
-    assert!(steps(&slowest) > 30_000, "{slowest:?}");
+    assert!(climb_times().any(|time| {
+        let peak = sorts().seed(1).time(time).slowest("quick");
+        steps(&peak.input) > 30_000
+    }));
 }
 
 #[test]
@@ -190,10 +183,8 @@ fn the_climb_finds_the_quadratic_case_of_a_substring_search() {
             .take_while(|&count| count < word.len());
         misses.sum::<usize>() as f64
     };
-    let diff = Diff::<_, ()>::new("find", |c| (c.bytes(0..=200), c.bytes(1..=200)));
-    let peak = diff
-        .seed(1)
-        .time(Duration::from_secs(1))
-        .highest(comparisons);
-    assert!(peak.score > 5000.0, "{peak:?}");
+    let pairs = || Diff::<_, ()>::new("find", |c| (c.bytes(0..=200), c.bytes(1..=200)));
+    assert!(
+        climb_times().any(|time| pairs().seed(1).time(time).highest(comparisons).score > 5000.0)
+    );
 }

@@ -40,7 +40,9 @@ fn a_lock_is_free_after_its_holder_overflowed_the_stack() {
     };
     let diff = Diff::new("lock", |c| c.int(0..100))
         .oracle(|_| 0)
-        .solver("cached", cached);
+        .solver("cached", cached)
+        .seed(1)
+        .cases(CASES);
     assert_says(
         &report_of(diff),
         &["input     50", "stack overflow", "depth"],
@@ -55,7 +57,9 @@ fn an_abort_comes_with_its_own_message_and_place() {
     let solver = |&index: &usize| unsafe { *[0u8; 4].get_unchecked(index) };
     let diff = Diff::new("index", |c| c.int(0..=4))
         .oracle(|_| 0)
-        .solver("unchecked", solver);
+        .solver("unchecked", solver)
+        .seed(1)
+        .cases(CASES);
     let report = diff.find().unwrap().to_string();
     assert_says(
         &report,
@@ -102,7 +106,11 @@ fn a_solver_keeps_its_own_signal_handler() {
 
 #[test]
 fn each_function_sees_the_input_as_it_was_generated() {
-    let cells = || Diff::new("cell", |c| Cell::new(c.int(0..99))).cases(500);
+    let cells = || {
+        Diff::new("cell", |c| Cell::new(c.int(0..99)))
+            .seed(1)
+            .cases(500)
+    };
     let bump = |n: &Cell<i32>| n.replace(n.get() + 1);
     cells().oracle(bump).solver("same", bump).assert();
     let reset = |n: &Cell<i32>| {
@@ -119,7 +127,11 @@ fn the_order_of_a_hash_set_accuses_nobody() {
     struct Bag(HashSet<u8>);
     let first = |bag: &Bag| bag.0.iter().next().copied();
     let bags = Diff::new("bag", |c| Bag(c.bytes(0..9).into_iter().collect()));
-    bags.oracle(first).solver("same", first).cases(200).assert();
+    bags.oracle(first)
+        .solver("same", first)
+        .seed(1)
+        .cases(200)
+        .assert();
 }
 
 #[test]
@@ -135,10 +147,13 @@ fn functions_see_the_tests_thread_locals() {
 
 #[test]
 fn a_solver_may_join_a_thread_that_was_started_earlier() {
-    let nap = || std::thread::sleep(std::time::Duration::from_millis(200));
-    let warming = Cell::new(Some(std::thread::spawn(nap)));
+    let (stop, stopped) = mpsc::channel::<()>();
+    let warming = Cell::new(Some((stop, std::thread::spawn(move || stopped.recv()))));
     let joins = |bytes: &[u8]| {
-        warming.take().into_iter().for_each(|it| it.join().unwrap());
+        if let Some((stop, thread)) = warming.take() {
+            drop(stop);
+            thread.join().unwrap().unwrap_err();
+        }
         sum(bytes)
     };
     sums().solver("joins", joins).assert();

@@ -78,7 +78,7 @@ fn a_search_that_judges_nothing_is_no_pass() {
             .oracle(|_| 0)
             .solver("zero", |_| 0);
         assert_says(
-            &panic_of(|| diff.filter(|_| false).cases(cases).find()),
+            &panic_of(|| diff.filter(|_| false).seed(1).cases(cases).find()),
             &["no usable input"],
         );
     }
@@ -100,7 +100,9 @@ fn a_panic_is_put_down_to_whoever_had_it() {
 
     let oracle = Diff::new("o", |c| c.bytes(1..9))
         .oracle(third)
-        .solver("third", third);
+        .solver("third", third)
+        .seed(1)
+        .cases(CASES);
     assert_says(
         &panic_of(|| oracle.find()),
         &["the oracle panicked", "input     [0]"],
@@ -108,7 +110,8 @@ fn a_panic_is_put_down_to_whoever_had_it() {
     let generator = Diff::new("g", |c| c.int(0..0))
         .oracle(|_| 0)
         .solver("zero", |_| 0)
-        .seed(5);
+        .seed(5)
+        .cases(CASES);
     assert_says(
         &panic_of(|| generator.find()),
         &["the generator panicked", "judging.rs", "is empty", "seed 5"],
@@ -149,7 +152,9 @@ fn inputs_and_answers_need_nothing_but_debug() {
     let diff: Diff<Local, Local> = Diff::new("local", move |c| local(c.int(..)))
         .oracle(move |input| local(input.0.get()))
         .solver("seven bits", move |input| local(input.0.get() & 0x7f))
-        .same_if(|_, expected, got| expected.0 == got.0);
+        .same_if(|_, expected, got| expected.0 == got.0)
+        .seed(1)
+        .cases(CASES);
     assert_eq!(diff.find().unwrap().input.0.get(), 128);
 }
 
@@ -162,6 +167,7 @@ fn generators_that_would_not_finish_on_zeros_still_work() {
         |c: &mut Choices| std::iter::repeat_with(|| c.int(0..=9)).find(|&digit| digit > 0);
     let diff = Diff::new("endless", move |c| (leaves(c), not_zero(c)))
         .seed(1)
+        .cases(CASES)
         .oracle(|_| true);
     assert_eq!(
         diff.solver("few", |&(leaves, _)| leaves < 3)
@@ -183,6 +189,7 @@ fn the_report_names_the_step_at_which_long_answers_part() {
     };
     let diff = Diff::new("prefix", |c| c.bytes(0..=40))
         .seed(1)
+        .cases(CASES)
         .oracle(running(u32::MAX));
     let report = diff
         .solver("ten bits", running(1024))
@@ -203,7 +210,10 @@ fn functions_may_take_slices_and_closures_may_borrow_and_keep_state() {
         scratch.push_str(word);
         scratch.len().min(4)
     };
-    let diff = Diff::new("length", |c| &words[c.int(0..2)]).oracle(str::len);
+    let diff = Diff::new("length", |c| &words[c.int(0..2)])
+        .oracle(str::len)
+        .seed(1)
+        .cases(CASES);
     assert_eq!(diff.solver("reuses", reuses).find().unwrap().input, "three");
     sums().solver("slice", sum).assert();
 }
@@ -238,6 +248,7 @@ fn a_machine_knows_its_model_and_shrinks_to_the_shortest_sequence() {
         let found = diff
             .structure("forgetful", Vec::clone, |set, op| apply(set, op, true))
             .seed(seed)
+            .cases(CASES)
             .find()
             .unwrap();
         assert_eq!(

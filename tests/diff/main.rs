@@ -6,6 +6,7 @@ mod accidents;
 mod challenges;
 mod coverage;
 mod fast_paths;
+mod in_process;
 #[cfg(target_os = "linux")]
 mod isolation;
 mod judging;
@@ -19,6 +20,29 @@ mod shrinking;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use banrye::Diff;
+
+/// The default number of cases. Asking for it lifts the default limit on time.
+const CASES: u64 = 100_000;
+/// Set for a test program whose variables `run_ignored` has chosen.
+const KEEPS_VARIABLES: &str = "DIFF_TESTS_KEEP_VARIABLES";
+
+/// The user's variables would replace the seeds and the counts that these tests rely on.
+#[used]
+// SAFETY: these sections list the functions that run before `main`.
+#[cfg_attr(target_os = "linux", unsafe(link_section = ".init_array"))]
+#[cfg_attr(target_os = "macos", unsafe(link_section = "__DATA,__mod_init_func"))]
+#[cfg_attr(windows, unsafe(link_section = ".CRT$XCU"))]
+static BEFORE_MAIN: extern "C" fn() = {
+    extern "C" fn forget_variables() {
+        if std::env::var_os(KEEPS_VARIABLES).is_none() {
+            for name in ["BANRYE_SEED", "BANRYE_CASES", "BANRYE_TIME"] {
+                // SAFETY: there is no other thread yet.
+                unsafe { std::env::remove_var(name) };
+            }
+        }
+    }
+    forget_variables
+};
 
 /// Sums of bytes, with no solver yet.
 fn sums() -> Diff<Vec<u8>, u32> {
@@ -53,6 +77,7 @@ fn report_of<I: std::fmt::Debug, O: std::fmt::Debug + PartialEq>(diff: Diff<I, O
 fn run_ignored(test: &str, variables: &[(&str, &str)]) -> (Option<i32>, String) {
     let mut command = std::process::Command::new(std::env::current_exe().unwrap());
     command.args([test, "--exact", "--ignored", "--nocapture"]);
+    command.env(KEEPS_VARIABLES, "1");
     let output = command.envs(variables.iter().copied()).output().unwrap();
     let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     (output.status.code(), text)

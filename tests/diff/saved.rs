@@ -97,7 +97,9 @@ fn any_name_stays_inside_the_folder() {
     let folder = tempfile::tempdir().unwrap();
     let diff = Diff::new("../합 1", |c| c.bool())
         .oracle(|_| 0)
-        .solver("one", |_| 1);
+        .solver("one", |_| 1)
+        .seed(1)
+        .cases(CASES);
     panic_of(|| diff.findings_in(folder.path()).assert());
     assert!(folder.path().join("%2E%2E%2F합%201.txt").is_file());
 }
@@ -114,7 +116,7 @@ fn findings_of_the_first_release_give_the_same_inputs() {
         let diff = diff
             .oracle(|_| false)
             .solver("exact", |it| format!("{it:?}") == input);
-        let report = panic_of(|| diff.cases(1).findings_in(folder.path()).assert());
+        let report = panic_of(|| diff.seed(1).cases(1).findings_in(folder.path()).assert());
         assert_says(
             &report,
             &[&format!("input     {input}\n"), "a saved finding"],
@@ -148,6 +150,7 @@ fn replays_stale_findings() {
     ) -> Diff<T, i128> {
         let diff = Diff::new("generic", |c| c.int::<T>(..)).oracle(|&n| n.into());
         diff.solver("narrow", |&n| (n.into() as i32).into())
+            .seed(1)
             .cases(500)
             .findings_in(folder)
     }

@@ -28,6 +28,7 @@ fn least<I: std::fmt::Debug + 'static>(diff: Diff<I, bool>, seed: u64, fails: fn
     diff.oracle(|_| false)
         .solver("fails", fails)
         .seed(seed)
+        .cases(CASES)
         .find()
         .unwrap()
         .input

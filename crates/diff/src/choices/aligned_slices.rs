@@ -5,7 +5,7 @@ use std::fmt::{self, Debug};
 use std::ops::{Deref, RangeBounds};
 use std::ptr::{self, NonNull};
 
-use memmap2::MmapMut;
+use memmap2::{MmapOptions, MmapRaw};
 
 use super::domain::Ints;
 use super::{Choices, from_bytes};
@@ -22,14 +22,14 @@ const AFTER_FENCE: usize = LINE + 1;
 const MOST_SPARES: usize = 16;
 
 thread_local! {
-    static SPARES: RefCell<Vec<MmapMut>> = const { RefCell::new(Vec::new()) };
+    static SPARES: RefCell<Vec<MmapRaw>> = const { RefCell::new(Vec::new()) };
 }
 
 /// A `[T]` or a `str` at an address that was chosen, as [`Choices::slice`] gives it.
 pub struct Placed<T: ?Sized> {
     items: NonNull<T>,
-    /// Has an unreadable fence at each end. It is `None` only while it is dropped.
-    memory: Option<MmapMut>,
+    /// Has an unreadable fence at each end, so it is never seen as one slice. It is `None` only while it is dropped.
+    memory: Option<MmapRaw>,
     place: usize,
 }
 
@@ -38,14 +38,15 @@ unsafe impl<T: ?Sized + Send> Send for Placed<T> {}
 // SAFETY: likewise.
 unsafe impl<T: ?Sized + Sync> Sync for Placed<T> {}
 
-fn fenced(bytes: usize) -> MmapMut {
+fn fenced(bytes: usize) -> MmapRaw {
     let wanted = (bytes + 2 * MARGIN).next_multiple_of(FENCE) + 2 * FENCE;
     let spare = SPARES.with_borrow_mut(|spares| {
         let place = spares.iter().position(|spare| spare.len() >= wanted)?;
         Some(spares.swap_remove(place))
     });
     spare.unwrap_or_else(|| {
-        let mut memory = MmapMut::map_anon(wanted).expect("there is memory for a slice");
+        let memory = MmapOptions::new().len(wanted).map_anon();
+        let memory = MmapRaw::from(memory.expect("there is memory for a slice"));
         let start = memory.as_mut_ptr();
         // SAFETY: both are whole pages of this mapping, which is used only through pointers.
         unsafe {
@@ -58,7 +59,7 @@ fn fenced(bytes: usize) -> MmapMut {
 
 impl<T: Copy> Placed<[T]> {
     fn new(items: &[T], place: usize) -> Self {
-        let (bytes, mut memory) = (size_of_val(items), fenced(size_of_val(items)));
+        let (bytes, memory) = (size_of_val(items), fenced(size_of_val(items)));
         let end = memory.len() - FENCE;
         let at = match place {
             BEFORE_FENCE => end - bytes,
@@ -162,8 +163,8 @@ impl Choices<'_> {
         let text = self.string(lengths);
         let mut bytes = Placed::new(text.as_bytes(), self.place());
         Placed {
-            // SAFETY: they are the bytes of a string.
-            items: NonNull::from(unsafe { str::from_utf8_unchecked(&bytes) }),
+            // SAFETY: they are the bytes of a string, and `bytes` does not use them again.
+            items: NonNull::from(unsafe { str::from_utf8_unchecked_mut(bytes.items.as_mut()) }),
             memory: bytes.memory.take(),
             place: bytes.place,
         }

@@ -1,12 +1,12 @@
 //! Which cases have lists far longer than usual. An oracle may be quadratic or worse, so they come
 //! in series that double in length, and a series ends once a case has been slow.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use banrye_engine::input::case_seed;
 
+use super::clock::{Instant, processor_time};
 use crate::recipe::Recipe;
-use crate::sys;
 
 /// A series starts at this case of each period.
 const START: u64 = 40;
@@ -30,7 +30,7 @@ impl LongCases {
         let last = self.last.take();
         if step > 0 {
             let (clock, processor) = last?;
-            let used = sys::processor_time()
+            let used = processor_time()
                 .zip(processor)
                 .map(|(now, then)| now - then);
             let cost = clock.elapsed().min(used.unwrap_or(Duration::MAX));
@@ -38,7 +38,7 @@ impl LongCases {
         }
         let power = FIRST_POWER + step as u32;
         (power <= LAST_POWER.min(FIRST_POWER + 2 + series.trailing_zeros())).then(|| {
-            self.last = Some((Instant::now(), sys::processor_time()));
+            self.last = Some((Instant::now(), processor_time()));
             Recipe::Long(case_seed(!seed, series), power)
         })
     }

@@ -1,6 +1,7 @@
 //! [`Diff`]: one value that gives a test, a fuzz target, a benchmark and a speed gate.
 
 pub(crate) mod climb;
+mod clock;
 pub(crate) mod definition;
 mod error;
 pub(crate) mod functions;
@@ -13,6 +14,8 @@ pub(crate) mod settings;
 mod signature;
 mod state_machine;
 mod strategy;
+#[cfg(test)]
+mod tests;
 mod trial;
 
 use std::any::type_name;

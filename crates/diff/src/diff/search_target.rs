@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::cmp::Ordering;
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use banrye_engine::input::edit::Passes;
 use banrye_engine::input::given_cases::Replay;
@@ -16,6 +16,7 @@ use banrye_engine::search::tally::Tally;
 use banrye_engine::search::{Test, Trial};
 use banrye_engine::{Error, NoVerdict, SearchError};
 
+use super::clock::{self, Instant};
 use super::error::DefinitionError;
 use super::functions::Value;
 use super::inputs::Generator;
@@ -23,7 +24,7 @@ use super::inputs_tried::{self, Coverage, ENOUGH_INPUTS};
 use super::long_cases::LongCases;
 use super::settings::{Budget, InputKind};
 use super::trial::{Agreement, AnswerCheck};
-use crate::guard::calls::{self, Role, enter};
+use crate::guard::calls::{Role, enter};
 use crate::recipe::Recipe;
 use crate::search::report::FailureReport;
 use crate::search::target::{Limits, Searched, Target};
@@ -333,7 +334,8 @@ impl Inputs<Recipe> for DiffTarget<'_> {
             self.is_counting.set(true);
         } else if self.is_counting.get() {
             // The engine looks at the clock only between batches, which a slow oracle makes long.
-            let is_late = self.budget.time.is_some_and(|time| calls::elapsed() > time);
+            let is_late =
+                (self.budget.time).is_some_and(|time| clock::since_worker_started() > time);
             if is_late
                 || (index == MANY_CASES && self.coverage.borrow().cases < ENOUGH_INPUTS as u64)
             {

@@ -1,11 +1,12 @@
 //! Which of the user's functions is running, and on what, in memory that two processes share.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::fs::File;
+use std::io;
+use std::ptr::{self, NonNull};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
-use std::{io, ptr, slice};
 
 use memmap2::{MmapOptions, MmapRaw};
 use serde::{Deserialize, Serialize};
@@ -93,9 +94,21 @@ pub(crate) struct Calls(Arc<MmapRaw>);
 
 thread_local! {
     static ROLE: Cell<usize> = const { Cell::new(0) };
-    /// Where this thread's calls are noted. `MAPPING` keeps both alive.
-    static PLACE: Cell<(*const Header, *const CallSlot)> = const { Cell::new((ptr::null(), ptr::null())) };
-    static MAPPING: RefCell<Option<Calls>> = const { RefCell::new(None) };
+    /// The header and the slot in which this thread's calls are noted. It has no destructor, so
+    /// it is quick to read, and exit handlers can read it after `ATTACHMENT` is gone.
+    static PLACE: Cell<Option<(NonNull<Header>, usize)>> = const { Cell::new(None) };
+    static ATTACHMENT: Cell<Option<Attachment>> = const { Cell::new(None) };
+}
+
+/// Keeps the mapping that `PLACE` points into, and clears `PLACE` before it lets the mapping go.
+struct Attachment {
+    _mapping: Calls,
+}
+
+impl Drop for Attachment {
+    fn drop(&mut self) {
+        PLACE.set(None);
+    }
 }
 
 impl Calls {
@@ -108,6 +121,9 @@ impl Calls {
     }
 
     pub fn open(file: &File) -> io::Result<Self> {
+        if file.metadata()?.len() < Self::BYTES {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
         let mapping = MmapOptions::new().len(Self::BYTES as usize).map_raw(file)?;
         Ok(Self(Arc::new(mapping)))
     }
@@ -130,13 +146,18 @@ impl Calls {
     #[inline]
     pub fn attach(&self) -> &CallSlot {
         let header = self.header();
-        if !ptr::eq(PLACE.get().0, header) {
-            let slot = &header.slots[header.threads.fetch_add(1, Relaxed) % SLOTS];
-            PLACE.set((header, slot));
-            MAPPING.set(Some(self.clone()));
+        if let Some((attached, slot)) = PLACE.get()
+            && attached == NonNull::from(header)
+        {
+            return &header.slots[slot];
         }
-        // SAFETY: it points into this mapping.
-        unsafe { &*PLACE.get().1 }
+        let slot = header.threads.fetch_add(1, Relaxed) % SLOTS;
+        // This drops the earlier attachment, so it must come first.
+        ATTACHMENT.set(Some(Attachment {
+            _mapping: self.clone(),
+        }));
+        PLACE.set(Some((header.into(), slot)));
+        &header.slots[slot]
     }
 
     /// Notes the case that is next. Only a search with one thread has recipes that are not small.
@@ -173,11 +194,16 @@ impl Calls {
     pub(super) fn recipe_in(&self, slot: &CallSlot) -> Option<Recipe> {
         let words = slot.recipe.each_ref().map(|word| word.load(Relaxed));
         let length = (words[1] as usize).min(LARGEST_RECIPE);
-        // SAFETY: as in `write_large`.
-        let bytes = || unsafe { slice::from_raw_parts(self.large(), length) };
+        // A copy, since a reference would promise that the worker leaves these bytes alone.
+        let bytes = || {
+            let mut bytes = vec![0; length];
+            // SAFETY: both have room for `length` bytes.
+            unsafe { ptr::copy_nonoverlapping(self.large(), bytes.as_mut_ptr(), length) };
+            bytes
+        };
         match words[0] {
             RAW => Some(Recipe::Bytes(bytes().into())),
-            SERIALIZED => postcard::from_bytes(bytes()).ok(),
+            SERIALIZED => postcard::from_bytes(&bytes()).ok(),
             _ => Recipe::of_words(words),
         }
     }
@@ -185,8 +211,9 @@ impl Calls {
 
 #[inline(always)]
 fn change(code: usize) -> usize {
-    // SAFETY: `MAPPING` keeps it alive until the thread ends.
-    if let Some(slot) = unsafe { PLACE.get().1.as_ref() } {
+    if let Some((header, slot)) = PLACE.get() {
+        // SAFETY: while `PLACE` is set, an `Attachment` keeps the mapping.
+        let slot = &unsafe { header.as_ref() }.slots[slot];
         let next = (slot.call.load(Relaxed) | ROLE_BITS).wrapping_add(1);
         slot.call.store(next | code as u64, Relaxed);
     }
@@ -208,8 +235,9 @@ pub(super) fn leave() -> Option<Role> {
 
 /// How long this worker has run, to a few milliseconds.
 #[inline]
+#[cfg_attr(test, expect(dead_code))]
 pub(crate) fn elapsed() -> Duration {
     // SAFETY: as in `change`.
-    let header = unsafe { PLACE.get().0.as_ref() };
+    let header = PLACE.get().map(|(header, _)| unsafe { header.as_ref() });
     Duration::from_millis(header.map_or(0, |it| it.milliseconds.load(Relaxed)))
 }

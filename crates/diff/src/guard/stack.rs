@@ -36,5 +36,11 @@ pub(super) fn run_on(size: usize, work: &(dyn Fn() + Sync)) -> io::Result<()> {
         work();
     };
     let builder = std::thread::Builder::new().name("banrye".into());
-    std::thread::scope(|scope| builder.stack_size(size).spawn_scoped(scope, work).map(drop))
+    // A scope alone does not wait for the destructors of thread-locals, which may share an `Rc`
+    // with the caller.
+    std::thread::scope(|scope| {
+        let ended = builder.stack_size(size).spawn_scoped(scope, work)?.join();
+        ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        Ok(())
+    })
 }

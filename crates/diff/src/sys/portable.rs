@@ -71,6 +71,7 @@ pub(crate) fn exit_at_once(status: i32) -> ! {
 /// It asks nothing, as it does nothing here.
 pub(crate) unsafe fn make_unreadable(_: *mut u8, _: usize) {}
 
+#[cfg_attr(test, expect(dead_code))]
 pub(crate) fn processor_time() -> Option<std::time::Duration> {
     None
 }

@@ -237,6 +237,7 @@ pub(crate) unsafe fn make_unreadable(start: *mut u8, bytes: usize) {
 }
 
 /// That of this process, on all its threads.
+#[cfg_attr(test, expect(dead_code))]
 pub(crate) fn processor_time() -> Option<std::time::Duration> {
     // SAFETY: zeros are a valid time, and the pointer is to it.
     let time = unsafe {
