@@ -147,28 +147,16 @@ fn verify_blames_only_the_wrong_solver() {
 
 #[test]
 fn a_broken_problem_or_an_empty_search_is_an_error_not_a_pass() {
-    assert!(
-        search()
-            .verify::<Double<1>>()
-            .unwrap_err()
-            .to_string()
-            .contains("four.out")
-    );
-    assert!(
-        search()
-            .verify::<Double<3>>()
-            .unwrap_err()
-            .to_string()
-            .contains("neither the oracle")
-    );
-    assert!(
-        search()
-            .only(Source::Sweep)
-            .verify::<Double>()
-            .unwrap_err()
-            .to_string()
-            .contains("no case")
-    );
+    use banrye::Error::{BrokenProblem, NoCases};
+    for (result, complaint) in [
+        (search().verify::<Double<1>>(), "four.out"),
+        (search().verify::<Double<3>>(), "neither the oracle"),
+    ] {
+        let is_told = matches!(&result, Err(BrokenProblem(why)) if why.contains(complaint));
+        assert!(is_told, "{result:?}");
+    }
+    let empty = search().only(Source::Sweep).verify::<Double>();
+    assert!(matches!(empty, Err(NoCases { .. })), "{empty:?}");
 }
 
 #[test]

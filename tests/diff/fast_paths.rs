@@ -54,6 +54,27 @@ fn a_counter_that_overflows_in_one_lane_shrinks_to_a_run_of_one_byte() {
 }
 
 #[test]
+fn a_counter_in_one_of_32_lanes_is_found_and_shown_briefly() {
+    let in_lanes = |bytes: &[u8]| {
+        let (mut lanes, mut at) = ([0u8; 32], 0);
+        while at < bytes.len() {
+            lanes[at % 32] = lanes[at % 32].wrapping_add((bytes[at] == b',') as u8);
+            at += 1;
+        }
+        lanes.map(usize::from).iter().sum::<usize>()
+    };
+    let diff = Diff::new("lanes", |c| c.bytes(8000..=9000))
+        .oracle(|bytes| bytes.iter().filter(|&&it| it == b',').count())
+        .solver("lanes", in_lanes);
+    let found = diff.seed(1).cases(5000).find().unwrap();
+    assert_says(
+        &found.to_string(),
+        &["input     [{⟨44, 0 × 31⟩ × 255}, 44]\n"],
+    );
+    assert!(found.shrink_runs < 1000, "{found}");
+}
+
+#[test]
 fn long_lists_are_related_to_earlier_ones() {
     type Pair = (Vec<char>, Vec<char>);
     let relations: [fn(&Pair) -> bool; 5] = [

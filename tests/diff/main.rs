@@ -5,7 +5,9 @@ mod accidents;
 #[path = "../../examples/shrinking/challenges.rs"]
 mod challenges;
 mod coverage;
+mod endings;
 mod fast_paths;
+mod floats;
 mod in_process;
 #[cfg(target_os = "linux")]
 mod isolation;
@@ -14,8 +16,10 @@ mod judging;
 mod others;
 #[path = "../../examples/shrinking/puzzle.rs"]
 mod puzzle;
+mod recipes;
 mod saved;
 mod shrinking;
+mod signatures;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

@@ -135,6 +135,8 @@ fn findings_of_the_first_release_give_the_same_inputs() {
         "(\"bé\", Some(0.5), [7, 0], 4)",
         "choices [ 1 , 233 , ] [ 0.5 , ] [ 7 , 0 , ] 4",
     );
+    let nan = Diff::new("old", |c| (c.any_float::<f32>().to_bits(), c.below(9)));
+    replayed(nan, &format!("({}, 4)", 0x7fc0_0000), "choices NaN 4");
     replayed(
         Diff::<(u16, Vec<u8>), _>::arbitrary("old"),
         "(513, [9])",

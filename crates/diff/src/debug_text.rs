@@ -114,6 +114,19 @@ pub(crate) fn count_values(text: &str) -> usize {
     count
 }
 
+/// How deeply its brackets nest.
+pub(crate) fn depth(text: &str) -> usize {
+    let depths = scan(text).scan(0usize, |depth, (_, char, is_quoted)| {
+        match char {
+            '[' | '(' | '{' if !is_quoted => *depth += 1,
+            ']' | ')' | '}' if !is_quoted => *depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        Some(*depth)
+    });
+    depths.max().unwrap_or_default()
+}
+
 /// An order of simplicity: fewer values, then shorter and smaller numbers. Names do not count.
 pub(crate) fn rank(text: &str) -> (usize, String) {
     let values = text.replace("false", "0").replace("true", "1");
@@ -147,7 +160,7 @@ pub(crate) fn abbreviated(text: &str, longest: usize) -> String {
     )
 }
 
-/// A long text with each run of equal items or characters written once, as in `[0 × 4096, 1]`.
+/// A long text with whatever repeats written once, as in `[0 × 4096, 1]` or `[{⟨0, 7⟩ × 99}]`.
 pub(crate) fn brief(text: &str) -> String {
     const SHORTEST_RUN: usize = 8;
     if text.len() <= 2 * LONGEST_ITEM {
@@ -160,7 +173,8 @@ pub(crate) fn brief(text: &str) -> String {
             count if count < 4 * SHORTEST_RUN => run.iter().collect(),
             count => format!("{{{} × {count}}}", run[0]),
         };
-        return chars.chunk_by(|a, b| a == b).map(run).collect();
+        let runs: Vec<_> = chars.chunk_by(|a, b| a == b).map(run).collect();
+        return join_counting_repeats(&runs, "");
     };
     let (items, end) = list_at(text, open);
     let run = |run: &[&str]| match run.len() {
@@ -172,11 +186,35 @@ pub(crate) fn brief(text: &str) -> String {
         Some(end) => format!(
             "{}[{}]{}",
             brief(&text[..open]),
-            runs.join(", "),
+            join_counting_repeats(&runs, ", "),
             brief(&text[end..])
         ),
         None => text.into(),
     }
+}
+
+fn join_counting_repeats(mut rest: &[String], separator: &str) -> String {
+    const LONGEST_PERIOD: usize = 64;
+    const FEWEST_REPEATS: usize = 16;
+    let mut pieces = Vec::new();
+    while let Some(first) = rest.first() {
+        let repeats = |period| {
+            rest.chunks(period)
+                .take_while(|&it| it == &rest[..period])
+                .count()
+        };
+        let mut periods = 2..=LONGEST_PERIOD.min(rest.len() / FEWEST_REPEATS);
+        let (piece, taken) = match periods.find(|&period| repeats(period) >= FEWEST_REPEATS) {
+            Some(period) => {
+                let (unit, count) = (rest[..period].join(separator), repeats(period));
+                (format!("{{⟨{unit}⟩ × {count}}}"), period * count)
+            }
+            None => (first.clone(), 1),
+        };
+        pieces.push(piece);
+        rest = &rest[taken..];
+    }
+    pieces.join(separator)
 }
 
 /// The items of the list that opens at a place.

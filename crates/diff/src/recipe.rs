@@ -114,6 +114,14 @@ impl Recipe {
         }
     }
 
+    /// The bits of the NaNs among its choices that `Debug` does not tell from the usual one.
+    pub fn unusual_nans(&self) -> Vec<String> {
+        match self {
+            Self::Choices(tokens) => tokens.iter().filter_map(|it| it.unusual_nan()).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.to_ascii_lowercase();
         let mut words = text.split_whitespace();

@@ -14,6 +14,7 @@ pub fn swar(bytes: &[u8]) -> usize {
     words.iter().map(in_word).sum::<usize>() + naive(rest)
 }
 
+#[cfg(feature = "banrye")]
 pub fn diff() -> banrye::Diff<banrye::Placed<[u8]>, usize> {
     banrye::Diff::new("count", |c| c.byte_slice(0..=300))
         .oracle(naive)

@@ -47,6 +47,7 @@ pub enum Op {
 /// A capacity, and the entries in order of use.
 type Model = (usize, Vec<(u8, u8)>);
 
+#[cfg(feature = "banrye")]
 pub fn diff() -> banrye::Diff<banrye::Steps<Model, Op>, Vec<Option<u8>>> {
     let start = |c: &mut banrye::Choices| (c.int(1..=8), Vec::new());
     let next = |c: &mut banrye::Choices, (_, entries): &Model| match c.weighted(&[2, 1, 2]) {

@@ -11,6 +11,7 @@ pub fn in_lanes(numbers: &[f64]) -> f64 {
     in_order(&lanes) + in_order(rest)
 }
 
+#[cfg(feature = "banrye")]
 pub fn diff() -> banrye::Diff<Vec<f64>, f64> {
     banrye::Diff::new("sum", |c| c.vec(0..=200, |c| c.float(-1e3..=1e3)))
         .oracle(in_order)

@@ -4,6 +4,8 @@
 pub(super) enum GateError {
     #[error("{}", .0.join("\nerror: "))]
     Slower(Vec<String>),
+    #[error("{}", .0.join("\nerror: "))]
+    Wrong(Vec<String>),
     #[error("the gate cannot vouch for this change:\n  {}", .0.join("\n  "))]
     Incomparable(Vec<String>),
     #[error("usage: cargo bench --bench NAME -- --gate REV, where REV is a git revision")]

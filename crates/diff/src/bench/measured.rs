@@ -79,6 +79,11 @@ impl Measured {
         is_made.then(|| digest_of(&self.0.generator().text_of(Value::Input)))
     }
 
+    /// A generator that panics is left for the comparison to report.
+    pub fn admits(&self, recipe: &Recipe) -> bool {
+        panics::catch(|| self.0.generator().make_admitted(recipe)).unwrap_or(true)
+    }
+
     pub fn with_passes(&self, recipes: &[Recipe], visit: &mut Visit<'_>) {
         let (
             Parts {

@@ -21,7 +21,7 @@ use measured::Measured;
 /// - `cargo bench` times each solver beside the oracle, by input size and on its slowest input, with criterion.
 /// - `cargo bench --bench NAME -- --gate REV` counts each solver's instructions here and at that
 ///   git revision, on the same inputs, with valgrind. It exits with 1 if a count rose by more than
-///   3%, and with 2 if it cannot tell.
+///   3% or a solver is wrong on one of those inputs, and with 2 if it cannot tell.
 ///
 /// ```no_run
 /// fn ones() -> banrye::Diff<u64, u32> {
@@ -37,7 +37,11 @@ macro_rules! bench_main {
     ($($diff:expr),+ $(,)?) => {
         fn main() -> ::std::process::ExitCode {
             $crate::Bench::new(::std::env!("CARGO_CRATE_NAME"), ::std::env!("CARGO_MANIFEST_DIR"))
-                $(.with($diff()))+
+                $(.with({
+                    let diff = $diff();
+                    diff.compare_by_equality_if_possible();
+                    diff
+                }))+
                 .run()
         }
     };
@@ -82,11 +86,13 @@ impl Bench {
         ended.map_or_else(
             |error| {
                 eprintln!("error: {error}");
-                ExitCode::from(if matches!(error, GateError::Slower(_)) {
-                    1
-                } else {
-                    2
-                })
+                ExitCode::from(
+                    if matches!(error, GateError::Slower(_) | GateError::Wrong(_)) {
+                        1
+                    } else {
+                        2
+                    },
+                )
             },
             |()| ExitCode::SUCCESS,
         )

@@ -1,8 +1,9 @@
 //! Slices at every alignment, and against memory that cannot be read.
 
+use std::borrow::{Borrow, BorrowMut};
 use std::cell::RefCell;
 use std::fmt::{self, Debug};
-use std::ops::{Deref, RangeBounds};
+use std::ops::{Deref, DerefMut, RangeBounds};
 use std::ptr::{self, NonNull};
 
 use memmap2::{MmapOptions, MmapRaw};
@@ -26,6 +27,7 @@ thread_local! {
 }
 
 /// A `[T]` or a `str` at an address that was chosen, as [`Choices::slice`] gives it.
+/// A clone is placed in the same way.
 pub struct Placed<T: ?Sized> {
     items: NonNull<T>,
     /// Has an unreadable fence at each end, so it is never seen as one slice. It is `None` only while it is dropped.
@@ -90,10 +92,34 @@ impl<T: Copy> Placed<[T]> {
     }
 }
 
+impl Placed<str> {
+    fn of_text(text: &str, place: usize) -> Self {
+        let mut bytes = Placed::new(text.as_bytes(), place);
+        Self {
+            // SAFETY: they are the bytes of a string, and `bytes` does not use them again.
+            items: NonNull::from(unsafe { str::from_utf8_unchecked_mut(&mut bytes) }),
+            memory: bytes.memory.take(),
+            place,
+        }
+    }
+}
+
+impl<T: Copy> Clone for Placed<[T]> {
+    fn clone(&self) -> Self {
+        Self::new(self, self.place)
+    }
+}
+
+impl Clone for Placed<str> {
+    fn clone(&self) -> Self {
+        Self::of_text(self, self.place)
+    }
+}
+
 impl<T: ?Sized> Drop for Placed<T> {
     fn drop(&mut self) {
         let keep = |spares: &RefCell<Vec<_>>| {
-            let mut spares = spares.borrow_mut();
+            let mut spares = RefCell::borrow_mut(spares);
             if spares.len() < MOST_SPARES {
                 spares.extend(self.memory.take());
             }
@@ -109,6 +135,26 @@ impl<T: ?Sized> Deref for Placed<T> {
     fn deref(&self) -> &T {
         // SAFETY: the items were written to the memory, which lives as long as this does.
         unsafe { self.items.as_ref() }
+    }
+}
+
+impl<T: ?Sized> DerefMut for Placed<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut T {
+        // SAFETY: as in `deref`, and nothing else points to them.
+        unsafe { self.items.as_mut() }
+    }
+}
+
+impl<T: ?Sized> Borrow<T> for Placed<T> {
+    fn borrow(&self) -> &T {
+        self
+    }
+}
+
+impl<T: ?Sized> BorrowMut<T> for Placed<T> {
+    fn borrow_mut(&mut self) -> &mut T {
+        self
     }
 }
 
@@ -161,13 +207,7 @@ impl Choices<'_> {
     #[track_caller]
     pub fn str_slice(&mut self, lengths: impl RangeBounds<usize>) -> Placed<str> {
         let text = self.string(lengths);
-        let mut bytes = Placed::new(text.as_bytes(), self.place());
-        Placed {
-            // SAFETY: they are the bytes of a string, and `bytes` does not use them again.
-            items: NonNull::from(unsafe { str::from_utf8_unchecked_mut(bytes.items.as_mut()) }),
-            memory: bytes.memory.take(),
-            place: bytes.place,
-        }
+        Placed::of_text(&text, self.place())
     }
 
     fn place(&mut self) -> usize {

@@ -2,6 +2,8 @@
 
 use std::ops::{Bound, RangeBounds};
 
+use super::nan;
+
 /// A value's place in the order of simplicity: how far from the simplest, then whether below it.
 pub(super) type Rank = (u128, bool);
 
@@ -139,7 +141,7 @@ impl Floats {
     pub fn nearest(self, value: f64) -> f64 {
         if value.is_nan() {
             return if self.nan {
-                f64::NAN
+                nan::of_bits(value.to_bits(), self.single)
             } else {
                 self.nearest(0.0)
             };
@@ -186,7 +188,7 @@ impl Floats {
 
     /// Fewer decimal places are simpler, and then a smaller magnitude.
     pub fn rank(self, value: f64) -> Rank {
-        let distance = u128::from(self.places(value)) << 64 | u128::from(value.abs().to_bits());
+        let distance = u128::from(self.places(value)) << 64 | u128::from(nan::magnitude(value));
         (distance, value.is_sign_negative())
     }
 }
@@ -235,16 +237,16 @@ macro_rules! integers {
 integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
 macro_rules! floats {
-    ($($type:ty)*) => {$(
+    ($($type:ty: $widen:path, $narrow:path;)*) => {$(
         impl Float for $type {}
         impl sealed::Float for $type {
             const SINGLE: bool = size_of::<Self>() == 4;
             const LARGEST: f64 = <$type>::MAX as f64;
             fn widen(self) -> f64 {
-                self.into()
+$widen(self)
             }
             fn narrow(wide: f64) -> Self {
-                wide as Self
+                $narrow(wide)
             }
             fn step(self, up: bool) -> f64 {
                 if up { self.next_up() } else { self.next_down() }.into()
@@ -252,7 +254,10 @@ macro_rules! floats {
         }
     )*};
 }
-floats!(f32 f64);
+floats! {
+    f32: nan::widen, nan::narrow;
+    f64: f64::from, f64::from;
+}
 
 /// Every `char`, numbered so that letters and digits are the simplest.
 pub(super) mod chars {

@@ -52,7 +52,7 @@ pub(super) fn float(bytes: &mut &[u8], floats: Floats) -> f64 {
         0 => (bits(0xff) as i8).into(),
         1 => floats.between(bits(u32::MAX.into()) as f64 / f64::from(u32::MAX)),
         2 => f64::from(bits(0xffff) as i16) / 100.0,
-        _ if floats.single => f32::from_bits(bits(u32::MAX.into()) as u32).into(),
+        _ if floats.single => super::nan::widen(f32::from_bits(bits(u32::MAX.into()) as u32)),
         _ => f64::from_bits(bits(u64::MAX)),
     }
 }

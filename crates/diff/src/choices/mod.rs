@@ -1,9 +1,11 @@
 //! The one source of randomness that a generator sees.
 
 mod aligned_slices;
+mod dead_end;
 mod domain;
 mod from_bytes;
 pub(crate) mod mutate;
+mod nan;
 mod random;
 mod recursion;
 pub(crate) mod shrink;
@@ -13,6 +15,7 @@ mod values;
 use std::ops::RangeInclusive;
 
 pub use aligned_slices::Placed;
+pub(crate) use dead_end::DeadEnd;
 pub use domain::{Float, Integer};
 use domain::{Floats, Ints};
 use random::{Lengths, OPEN_LENGTHS, Random};
@@ -47,6 +50,9 @@ pub struct Choices<'a> {
     recorder: Option<Box<Recorder>>,
     recursion: RecursionLimit,
     is_verbatim: bool,
+    may_dead_end: bool,
+    /// Since the last attempt began.
+    has_chosen: bool,
 }
 
 enum Backing<'a> {
@@ -77,6 +83,8 @@ impl<'a> Choices<'a> {
             recorder: None,
             recursion: RecursionLimit::NONE,
             is_verbatim: false,
+            may_dead_end: false,
+            has_chosen: false,
         }
     }
 
@@ -180,13 +188,18 @@ impl<'a> Choices<'a> {
     ///
     /// # Panics
     /// If there are none.
+    #[track_caller]
     pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
+        if items.is_empty() {
+            self.no_alternatives("`pick` needs at least one item");
+        }
         items[self.below(items.len() as u64) as usize]
     }
 
     /// Readies the source for one more choice.
     #[inline(always)]
     fn advance(&mut self) {
+        self.has_chosen = true;
         self.recursion.check();
         if !matches!(self.source, Backing::Random(_)) {
             self.turn_random_if_due();
@@ -256,6 +269,8 @@ impl<'a> Choices<'a> {
         // Most lists end with a fuzzer's bytes, or it would seldom get to choose their last items.
         // The rest go on with zeros, so that few bytes still reach every length.
         let ends_with_bytes = matches!(self.source, Backing::Bytes(bytes) if bytes.len() % 4 != 0);
+        // Unwinding from an item would leave this list open.
+        let may_dead_end = std::mem::take(&mut self.may_dead_end);
         let mut items = Vec::with_capacity(length);
         for index in 0..length {
             match (&mut self.source, &mut pattern, &mut replayed) {
@@ -269,6 +284,7 @@ impl<'a> Choices<'a> {
                 recorder.end_item(list);
             }
         }
+        self.may_dead_end = may_dead_end;
         match (&mut self.source, pattern, replayed) {
             (Backing::Random(random), Some(pattern), _) => random.end_list(pattern),
             (source, _, Some(replayed)) => *source = Backing::Replay(replayed.after),
@@ -299,13 +315,17 @@ impl<'a> Choices<'a> {
         bytes
     }
 
-    /// Bytes for another library to decode. A fuzzer's arrive unchanged.
-    pub(crate) fn encoded(&mut self) -> Vec<u8> {
-        let bytes = match &mut self.source {
+    /// Bytes for another library to decode. A fuzzer's arrive unchanged. New ones are cut to
+    /// `limit` if it applies, but recorded ones never are.
+    pub(crate) fn encoded(&mut self, limit: usize, limit_applies: &dyn Fn() -> bool) -> Vec<u8> {
+        let mut bytes = match &mut self.source {
             Backing::Bytes(bytes) => std::mem::take(bytes).to_vec(),
             Backing::Random(random) => random.encoded(),
             Backing::Replay(_) => return self.bytes(..),
         };
+        if bytes.len() > limit && limit_applies() {
+            bytes.truncate(limit);
+        }
         if let Some(recorder) = &mut self.recorder {
             recorder.bytes(0, &bytes);
         }

@@ -10,6 +10,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::domain::{Floats, Ints, Rank};
+use super::nan;
+
+/// Starts the text of a NaN other than the usual one. Its bits follow.
+const NAN_PREFIX: &str = "nan:";
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq, Serialize)]
 pub(crate) enum Token {
@@ -25,6 +29,16 @@ pub(crate) enum Token {
 impl Token {
     pub(super) fn float(value: f64) -> Self {
         Self::Float(value.to_bits())
+    }
+
+    /// The bits of a NaN for a report, unless it is the usual one.
+    pub fn unusual_nan(self) -> Option<String> {
+        match self {
+            Self::Float(bits) => Some(f64::from_bits(bits))
+                .filter(|&it| nan::is_unusual(it))
+                .map(nan::describe),
+            _ => None,
+        }
     }
 }
 
@@ -75,6 +89,9 @@ impl fmt::Display for Token {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Int(value) => write!(formatter, "{value}"),
+            Self::Float(bits) if nan::is_unusual(f64::from_bits(bits)) => {
+                write!(formatter, "{NAN_PREFIX}{bits:x}")
+            }
             Self::Float(bits) => write!(formatter, "{:?}", f64::from_bits(bits)),
             Self::Open => formatter.write_str("["),
             Self::Next => formatter.write_str(","),
@@ -84,14 +101,20 @@ impl fmt::Display for Token {
 }
 
 impl FromStr for Token {
-    type Err = std::num::ParseFloatError;
+    type Err = ();
 
     fn from_str(word: &str) -> Result<Self, Self::Err> {
         match word {
             "[" => Ok(Self::Open),
             "," => Ok(Self::Next),
             "]" => Ok(Self::Close),
-            _ => (word.parse().map(Self::Int)).or_else(|_| word.parse().map(Self::float)),
+            "nan" => Ok(Self::float(nan::USUAL)),
+            _ => match word.strip_prefix(NAN_PREFIX) {
+                Some(bits) => u64::from_str_radix(bits, 16).map(Self::Float).map_err(drop),
+                None => (word.parse().map(Self::Int))
+                    .or_else(|_| word.parse().map(Self::float))
+                    .map_err(drop),
+            },
         }
     }
 }

@@ -31,7 +31,9 @@ impl Choices<'_> {
     #[inline(always)]
     #[track_caller]
     pub fn int<T: Integer>(&mut self, range: impl RangeBounds<T>) -> T {
-        let ints = Ints::of(&range).expect("the range given to `int` is empty");
+        let Some(ints) = Ints::of(&range) else {
+            self.no_alternatives("the range given to `int` is empty")
+        };
         T::narrow(self.whole(
             ints,
             |random| random.int(ints),
@@ -56,7 +58,7 @@ impl Choices<'_> {
         T::narrow(self.real(floats))
     }
 
-    /// Any float, the infinities and NaN included.
+    /// Any float, with the infinities, and NaNs of either sign and any payload.
     ///
     /// ```
     /// # let c = &mut banrye::Choices::from_bytes(&[3, 0x7f, 0xc0, 0, 0]);
@@ -102,7 +104,9 @@ impl Choices<'_> {
     pub fn weighted(&mut self, weights: &[u32]) -> usize {
         let possible = || (0..weights.len()).filter(|&index| weights[index] > 0);
         let total: u128 = weights.iter().map(|&weight| u128::from(weight)).sum();
-        assert!(total > 0, "`weighted` needs a weight above 0");
+        if total == 0 {
+            self.no_alternatives("`weighted` needs a weight above 0");
+        }
         let holder_of = |ticket: i128| {
             let mut reached = 0;
             let passed = possible().take_while(|&index| {
@@ -132,7 +136,9 @@ impl Choices<'_> {
     /// If there are none.
     #[track_caller]
     pub fn choose<T: Clone>(&mut self, items: &[T]) -> T {
-        assert!(!items.is_empty(), "`choose` needs at least one item");
+        if items.is_empty() {
+            self.no_alternatives("`choose` needs at least one item");
+        }
         items[self.int(0..items.len())].clone()
     }
 

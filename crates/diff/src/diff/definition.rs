@@ -14,6 +14,7 @@ use super::inputs::Generator;
 use super::search_target::DiffTarget;
 use super::settings::Settings;
 use crate::guard::calls::Role;
+use crate::search::error::Error;
 use crate::search::report::Origin;
 use crate::search::worker_jobs::plan_of_one_worker;
 use crate::search::{self, Conclusion, Wanted, fuzz};
@@ -36,14 +37,14 @@ impl<I: Debug, O: Debug> Definition<I, O> {
     /// See [`Diff::assert`](super::Diff::assert).
     #[track_caller]
     pub fn assert(&self) {
-        self.erased().assert(self.can_compare());
+        self.erased().assert();
     }
 
     /// See [`Diff::find`](super::Diff::find).
     #[track_caller]
     #[must_use = "`find` does not fail a test; `assert` does"]
     pub fn find(&self) -> Option<Disagreement<I>> {
-        let found = self.erased().find(self.can_compare())?;
+        let found = self.erased().find()?;
         Some(Disagreement {
             input: self.take_input(),
             solver: found.solver,
@@ -60,12 +61,11 @@ impl<I: Debug, O: Debug> Definition<I, O> {
     /// See [`Diff::fuzz`](super::Diff::fuzz).
     #[track_caller]
     pub fn fuzz(&self, data: &[u8]) {
-        self.erased().fuzz(self.can_compare(), data);
+        self.erased().fuzz(data);
     }
 
-    fn can_compare(&self) -> bool {
-        self.parts.functions.borrow_mut().same.is_some()
-    }
+    #[doc(hidden)]
+    pub fn compare_by_equality_if_possible(&self) {}
 
     pub(super) fn take_input(&self) -> I {
         match self.parts.functions.borrow_mut().input.take() {
@@ -92,6 +92,21 @@ impl Parts<dyn Functions + '_> {
         }
     }
 
+    fn check(&self) -> Result<(), DefinitionError> {
+        self.settings.check(self.functions.borrow().can_compare())
+    }
+
+    /// Compares on these inputs and no others, and saves nothing.
+    #[cfg(feature = "bench")]
+    pub fn compare_on(&self, recipes: Vec<crate::recipe::Recipe>) -> Conclusion {
+        if let Err(error) = self.check() {
+            return Conclusion::Error(Error::CannotRun(error.to_string()));
+        }
+        let mut comparison = DiffTarget::new(self.generator());
+        comparison.generator.saved = recipes.into_iter().map(Into::into).collect();
+        search::run(&comparison, &plan_of_stored_cases(), Wanted::Finding)
+    }
+
     fn with_saved_findings(&self) -> Result<DiffTarget<'_>, DefinitionError> {
         let mut comparison = DiffTarget::new(self.generator());
         comparison.generator.saved = self.settings.findings().load()?;
@@ -107,8 +122,8 @@ impl Parts<dyn Functions + '_> {
     }
 
     #[track_caller]
-    fn assert(&self, can_compare: bool) {
-        self.or_panic(self.settings.check(can_compare));
+    fn assert(&self) {
+        self.or_panic(self.check());
         let (conclusion, seed) =
             self.search(self.or_panic(self.with_saved_findings()), Wanted::Report);
         match conclusion.into_result(&self.settings.name) {
@@ -148,8 +163,8 @@ impl Parts<dyn Functions + '_> {
 
     /// Leaves the failing input with the functions.
     #[track_caller]
-    fn find(&self, can_compare: bool) -> Option<Disagreement<()>> {
-        self.or_panic(self.settings.check(can_compare));
+    fn find(&self) -> Option<Disagreement<()>> {
+        self.or_panic(self.check());
         let report = match self
             .search(DiffTarget::new(self.generator()), Wanted::Finding)
             .0
@@ -178,23 +193,28 @@ impl Parts<dyn Functions + '_> {
     }
 
     #[track_caller]
-    fn fuzz(&self, can_compare: bool, data: &[u8]) {
-        self.or_panic(self.settings.check(can_compare));
+    fn fuzz(&self, data: &[u8]) {
+        self.or_panic(self.check());
         let replay_saved = || match self.with_saved_findings() {
             Ok(comparison) if comparison.generator.saved.is_empty() => None,
-            Ok(comparison) => {
-                let plan = Plan {
-                    only: Some(CaseKind::Stored),
-                    ..plan_of_one_worker(0)
-                };
-                Some(search::run(&comparison, &plan, Wanted::Report))
-            }
-            Err(error) => Some(Conclusion::Error(error.to_string())),
+            Ok(comparison) => Some(search::run(
+                &comparison,
+                &plan_of_stored_cases(),
+                Wanted::Report,
+            )),
+            Err(error) => Some(Conclusion::Error(Error::CannotRun(error.to_string()))),
         };
         let comparison = DiffTarget::new(self.generator());
         if let Err(message) = fuzz::run(&comparison, self.settings.instance, data, &replay_saved) {
             panic!("{message}");
         }
+    }
+}
+
+fn plan_of_stored_cases() -> Plan {
+    Plan {
+        only: Some(CaseKind::Stored),
+        ..plan_of_one_worker(0)
     }
 }
 

@@ -37,6 +37,10 @@ pub(super) enum DefinitionError {
          generator build such inputs, or search for longer"
     )]
     LabelNotReached { label: String, cases: u64 },
+    #[error(
+        "no operation ever ran, as there was nothing to choose from; give the first state a legal move"
+    )]
+    NoMove,
     #[error("{name} is {value:?}, but should be {expected}")]
     BadVariable {
         name: &'static str,

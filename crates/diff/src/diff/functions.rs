@@ -27,6 +27,7 @@ pub(crate) trait Functions {
     fn measure(&mut self, measure: usize) -> f64;
     /// Calls a function, whose answer becomes the expected one or the other.
     fn call(&mut self, function: usize, answer: Value);
+    fn can_compare(&self) -> bool;
     /// Compares the expected answer with itself or the other.
     fn accepts(&mut self, answer: Value) -> bool;
     fn get(&self, value: Value) -> &dyn Debug;
@@ -98,6 +99,10 @@ impl<I: Debug, O: Debug> Functions for Closures<'_, I, O> {
             Value::Got => self.got = given,
             _ => self.expected = given,
         }
+    }
+
+    fn can_compare(&self) -> bool {
+        self.same.is_some()
     }
 
     fn accepts(&mut self, answer: Value) -> bool {

@@ -4,15 +4,16 @@ use std::cell::{Cell, RefCell, RefMut};
 use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use banrye_engine::input::Shrinkable;
 use banrye_engine::input::edit::{Candidates, Pass, Passes, Place};
+use banrye_engine::sync::locked;
 
 use super::functions::{Functions, Material, Value};
 use super::saved::Saved;
 use super::settings::{InputKind, Settings};
-use crate::choices::shrink::{FOR_CHOICES, FOR_ENCODED, LONG_TAPE, ShrinkPass};
+use crate::choices::shrink::{Allowance, FOR_CHOICES, FOR_ENCODED, LONG_TAPE, ShrinkPass};
 use crate::choices::tape::{Tape, Token, digest};
 use crate::choices::{Choices, Made, TooDeep};
 use crate::guard::calls::{Role, enter};
@@ -207,12 +208,12 @@ impl Shrinkable<Recipe> for Generator<'_> {
             InputKind::Encoded => FOR_ENCODED,
             InputKind::Choices => FOR_CHOICES,
         };
-        let pass = |&kind| Box::new(TapeEdits(self, kind)) as _;
+        let pass = |&kind| Box::new(TapeEdits(self, kind, Mutex::default())) as _;
         kinds.iter().map(pass).collect()
     }
 }
 
-struct TapeEdits<'a, 'g>(&'a Generator<'g>, ShrinkPass);
+struct TapeEdits<'a, 'g>(&'a Generator<'g>, ShrinkPass, Mutex<Allowance>);
 
 impl Pass<Recipe> for TapeEdits<'_, '_> {
     fn offer(
@@ -222,14 +223,16 @@ impl Pass<Recipe> for TapeEdits<'_, '_> {
         may_go_on: &(dyn Fn() -> bool + Sync),
         visit: &mut dyn FnMut(&mut Candidates<'_, Recipe>),
     ) {
-        let Self(generator, kind) = *self;
-        let Some(best) = generator.recent_record(recipe) else {
+        let Self(generator, kind, allowance) = self;
+        let best = generator.recent_record(recipe);
+        let Some(best) = best.filter(|best| locked(allowance).renew(&best.tape)) else {
             return;
         };
         visit(&mut kind.candidates(&best.tape, from, may_go_on, |tokens| {
             if tokens.len() >= LONG_TAPE && !generator.first_replay_of(&tokens) {
                 return None;
             }
+            locked(allowance).spend(tokens.len());
             let record =
                 guard::call(|| generator.record(&Recipe::Choices(tokens.into()))).ok()??;
             let (recipe, taken) = (record.recipe(), record.tape.tokens.len());

@@ -53,7 +53,7 @@ pub(super) struct Coverage {
     pub reads_every_input: bool,
     sample_bytes: usize,
     sizes: Vec<usize>,
-    largest: usize,
+    pub largest: usize,
     most_items: usize,
     pub all_items: usize,
     labels: Vec<(String, u64)>,

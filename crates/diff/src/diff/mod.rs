@@ -1,8 +1,11 @@
 //! [`Diff`]: one value that gives a test, a fuzz target, a benchmark and a speed gate.
 
+pub(crate) mod adapters;
 pub(crate) mod climb;
 mod clock;
 pub(crate) mod definition;
+#[cfg(feature = "arbitrary")]
+mod derived;
 mod error;
 pub(crate) mod functions;
 pub(crate) mod inputs;
@@ -13,10 +16,12 @@ mod search_target;
 pub(crate) mod settings;
 mod signature;
 mod state_machine;
+#[cfg(feature = "proptest")]
 mod strategy;
 #[cfg(test)]
 mod tests;
 mod trial;
+mod ulps;
 
 use std::any::type_name;
 use std::cell::RefCell;
@@ -27,9 +32,6 @@ use std::panic::Location;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use arbitrary::{Arbitrary, Unstructured};
-use proptest::strategy::Strategy;
-
 use crate::choices::Choices;
 use definition::Parts;
 pub use definition::{Definition, Disagreement, Peak};
@@ -38,6 +40,7 @@ pub use inputs_tried::label;
 use settings::{InputKind, Settings};
 use signature::{FormOf, Function};
 pub use state_machine::Steps;
+pub use ulps::Ulps;
 
 /// Compares solvers with an oracle on generated inputs of type `I`, whose answers are of type `O`.
 ///
@@ -94,7 +97,7 @@ impl<'a, I: Debug, O: Debug> Diff<I, O, &'a ()> {
     }
 
     /// Takes inputs from a proptest strategy, which also shrinks them. A fuzzer's bytes only seed
-    /// it, so coverage cannot steer it.
+    /// it, so coverage cannot steer it. It needs the feature `proptest`.
     ///
     /// ```
     /// let found = banrye::Diff::from_strategy("halve", 0..1000u32)
@@ -103,8 +106,12 @@ impl<'a, I: Debug, O: Debug> Diff<I, O, &'a ()> {
     ///     .find();
     /// assert_eq!(found.unwrap().input, 256);
     /// ```
+    #[cfg(feature = "proptest")]
     #[track_caller]
-    pub fn from_strategy(name: impl Into<String>, strategy: impl Strategy<Value = I> + 'a) -> Self {
+    pub fn from_strategy(
+        name: impl Into<String>,
+        strategy: impl proptest::strategy::Strategy<Value = I> + 'a,
+    ) -> Self {
         Self::making(
             name.into(),
             InputKind::Strategy,
@@ -112,7 +119,9 @@ impl<'a, I: Debug, O: Debug> Diff<I, O, &'a ()> {
         )
     }
 
-    /// Takes inputs from the `arbitrary` crate, as `#[derive(Arbitrary)]` provides.
+    /// Takes inputs from the `arbitrary` crate, as `#[derive(Arbitrary)]` provides. A recursive
+    /// type is made from at most 2,048 bytes, so that its values fit on the stack. It needs the
+    /// feature `arbitrary`.
     ///
     /// ```
     /// banrye::Diff::arbitrary("mean")
@@ -121,18 +130,13 @@ impl<'a, I: Debug, O: Debug> Diff<I, O, &'a ()> {
     ///     .cases(1000)
     ///     .assert();
     /// ```
+    #[cfg(feature = "arbitrary")]
     #[track_caller]
     pub fn arbitrary(name: impl Into<String>) -> Self
     where
-        I: for<'data> Arbitrary<'data>,
+        I: for<'data> arbitrary::Arbitrary<'data>,
     {
-        let make: Make<'a, I> = Box::new(|material| match material {
-            Material::Choices(choices) => {
-                I::arbitrary_take_rest(Unstructured::new(&choices.encoded())).ok()
-            }
-            Material::Walk(..) => None,
-        });
-        Self::making(name.into(), InputKind::Encoded, make)
+        Self::making(name.into(), InputKind::Encoded, derived::values())
     }
 
     #[track_caller]
@@ -169,7 +173,9 @@ impl<'a, I: Debug, O: Debug> Diff<I, O, &'a ()> {
     }
 
     /// Sets the function whose answers are taken to be right. Like a solver, it takes `&I`, or
-    /// `&[T]` or `&str` if the input can be lent as one.
+    /// `&[T]` or `&str` if the input can be lent as one. For other signatures there are
+    /// [`by_value`](crate::by_value), [`by_ref`](crate::by_ref), [`owned`](crate::owned) and
+    /// [`in_place`](crate::in_place).
     ///
     /// # Panics
     /// If there is one already.
@@ -210,6 +216,29 @@ impl<'a, I: Debug, O: Debug> Diff<I, O, &'a ()> {
         self.closures().same = Some(for_as_long_as_the_diff!(Same<I, O>, Box::new(same)));
         self.settings().comparison_reads_input = true;
         self
+    }
+
+    /// Replaces `==` with a tolerance in units in the last place: each float of an answer may be
+    /// this many representable values from the oracle's. NaN matches any NaN, an infinity matches
+    /// only itself, and the two zeros are equal.
+    ///
+    /// ```
+    /// banrye::Diff::new("tenth", |c| c.float(0.0..=1e6f64))
+    ///     .oracle(|x| x / 10.0)
+    ///     .solver("product", |x| x * 0.1)
+    ///     .within_ulps(1)
+    ///     .cases(1000)
+    ///     .assert();
+    /// ```
+    pub fn within_ulps(self, most: u64) -> Self
+    where
+        O: Ulps,
+    {
+        let mut diff = self.same_if(move |_, expected, got| {
+            expected.ulps_from(got).is_some_and(|ulps| ulps <= most)
+        });
+        diff.settings().comparison_reads_input = false;
+        diff
     }
 
     /// Uses only inputs that meet a condition. One that almost none meets is an error.
@@ -379,6 +408,12 @@ impl<'a, I: Debug, O: Debug + PartialEq> Diff<I, O, &'a ()> {
     #[track_caller]
     pub fn fuzz(&self, data: &[u8]) {
         self.with_equality().fuzz(data);
+    }
+
+    /// For `bench_main!`. Where answers lack `PartialEq`, the call goes to [`Definition`].
+    #[doc(hidden)]
+    pub fn compare_by_equality_if_possible(&self) {
+        self.with_equality();
     }
 
     fn with_equality(&self) -> &Definition<I, O> {

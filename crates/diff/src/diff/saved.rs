@@ -11,6 +11,8 @@ use crate::debug_text::{abbreviated, canonical};
 use crate::recipe::Recipe;
 
 const VERSION: &str = "1";
+/// It adds choices that give a NaN its bits, and is written only before an entry that has one.
+const VERSION_WITH_NANS: &str = "1.1";
 const FOLDER: &str = "banrye-findings";
 const LONGEST_INPUT: usize = 100_000;
 const LONGEST_IN_A_WARNING: usize = 200;
@@ -26,6 +28,17 @@ pub(super) struct Saved {
     input: String,
     /// The file and line. `None` if it may be from another instance of a generic `Diff`.
     place: Option<String>,
+}
+
+/// An entry that is in no file.
+impl From<Recipe> for Saved {
+    fn from(recipe: Recipe) -> Self {
+        Self {
+            recipe,
+            input: String::new(),
+            place: None,
+        }
+    }
 }
 
 impl Saved {
@@ -152,6 +165,9 @@ impl Findings {
             text += "# Inputs that once failed. Tests and the fuzzer run them first, so commit this file.\n";
             text += &format!("version {VERSION}\n");
         }
+        if !recipe.unusual_nans().is_empty() {
+            text += &format!("\nversion {VERSION_WITH_NANS}\n");
+        }
         let [note, input] = [note, input].map(|text| abbreviated(text, LONGEST_INPUT));
         text += &format!("\n# {note}\ninput {input}\n{recipe}\n");
         append(&self.file, &text)
@@ -203,7 +219,7 @@ fn parse(text: &str, file: &Path) -> Result<Vec<Saved>, DefinitionError> {
     while let Some((number, line)) = lines.next() {
         let (key, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         match (key.to_ascii_lowercase().as_str(), value.trim()) {
-            ("version", VERSION) => has_version = true,
+            ("version", VERSION | VERSION_WITH_NANS) => has_version = true,
             ("version", version) => {
                 let (file, version) = (file.into(), version.into());
                 return Err(DefinitionError::NewerFindings { file, version });

@@ -23,6 +23,7 @@ use super::inputs::Generator;
 use super::inputs_tried::{self, Coverage, ENOUGH_INPUTS};
 use super::long_cases::LongCases;
 use super::settings::{Budget, InputKind};
+use super::state_machine::DEAD_END;
 use super::trial::{Agreement, AnswerCheck};
 use crate::guard::calls::{Role, enter};
 use crate::recipe::Recipe;
@@ -310,6 +311,9 @@ impl Target for DiffTarget<'_> {
                 label,
                 cases,
             }));
+        }
+        if coverage.has_reached(DEAD_END) && coverage.largest == 0 {
+            return Err(Error::cannot_run(DefinitionError::NoMove));
         }
         searched.passed.summary = coverage.summary(!settings.filters.is_empty());
         Ok(searched)

@@ -8,7 +8,7 @@ use banrye_engine::search::plan::Plan;
 use super::error::DefinitionError;
 use super::saved::{Findings, Folder};
 use crate::search::target::Limits;
-use crate::search::worker_jobs::plan_of_one_worker;
+use crate::search::worker_jobs::{plan_of_one_worker, random_seed};
 
 const DEFAULT_CASES: u64 = 100_000;
 
@@ -99,7 +99,9 @@ impl Settings {
 
     /// The type of a closure or function names the generic arguments that it was made with.
     pub(super) fn note_type(&mut self, name: &'static str) {
-        if !self.instance.is_empty() || name.starts_with("for<") || name.starts_with("fn(") {
+        // An adapter's closure is generic whether or not the `Diff` is.
+        let tells_nothing = ["for<", "fn(", "banrye_diff::diff::adapters::"];
+        if !self.instance.is_empty() || tells_nothing.iter().any(|start| name.starts_with(start)) {
             return;
         }
         if name.ends_with('>') || (name.ends_with("}}") && name.contains(">::")) {
@@ -188,9 +190,7 @@ impl Settings {
 
     pub(super) fn seed(&self) -> Result<u64, DefinitionError> {
         let seed = variable("BANRYE_SEED", "a number", |text| text.parse().ok())?;
-        Ok(seed
-            .or(self.seed)
-            .unwrap_or_else(|| rand::random::<u32>().into()))
+        Ok(seed.or(self.seed).unwrap_or_else(random_seed))
     }
 
     pub(super) fn plan(&self) -> Result<(Plan, Budget), DefinitionError> {

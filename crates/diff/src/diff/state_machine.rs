@@ -5,8 +5,11 @@ use std::fmt::{self, Debug};
 use std::ops::RangeBounds;
 use std::rc::Rc;
 
-use super::Diff;
-use crate::choices::Choices;
+use super::{Diff, label};
+use crate::choices::{Choices, DeadEnd};
+
+/// The label of a run in which `next` was once left with no alternatives.
+pub(super) const DEAD_END: &str = "met a step with nothing to choose";
 
 /// The input of a [`Diff::machine`].
 #[derive(Clone, PartialEq)]
@@ -31,6 +34,9 @@ where
 {
     /// Compares a structure with a model of it after every operation. `start` makes the model,
     /// `next` chooses an operation knowing the model's state, and `apply` is the oracle.
+    ///
+    /// If `next` chooses among no alternatives, as with `choose(&[])`, that step is left out, so
+    /// a run ends in a state that has no legal move.
     ///
     /// ```
     /// #[derive(Debug)]
@@ -67,10 +73,21 @@ where
         let generator = move |c: &mut Choices<'_>| {
             let start = start(c);
             let mut model = start.clone();
-            let operations = c.vec(lengths, |c| {
-                let operation = next(c, &model);
-                in_generator.borrow_mut()(&mut model, &operation);
-                operation
+            let (mut operations, mut has_ended) = (Vec::new(), false);
+            c.vec(lengths, |c| {
+                if has_ended {
+                    return;
+                }
+                match c.attempt(|c| next(c, &model)) {
+                    Ok(operation) => {
+                        in_generator.borrow_mut()(&mut model, &operation);
+                        operations.push(operation);
+                    }
+                    Err(dead_end) => {
+                        label(DEAD_END);
+                        has_ended = dead_end == DeadEnd::Final;
+                    }
+                }
             });
             Steps { start, operations }
         };

@@ -5,7 +5,8 @@ pub mod error;
 pub(crate) mod search;
 mod search_target;
 pub mod solvers;
-pub mod strategy;
+#[cfg(feature = "proptest")]
+pub(crate) mod strategy;
 
 use std::cmp::Ordering;
 use std::fmt::{Debug, Display};

@@ -8,8 +8,9 @@ use super::cases::{ALWAYS_REREAD, Cases};
 use super::search_target::ProblemTarget;
 use super::solvers::{Solvers, catch_known_faults, each_solver, has_solvers};
 use crate::guard::calls::Role;
+use crate::search::error::Error;
 use crate::search::target::Limits;
-use crate::search::worker_jobs::plan_of_one_worker;
+use crate::search::worker_jobs::{plan_of_one_worker, random_seed};
 use crate::search::{self, Conclusion, Wanted, report};
 use banrye_engine::judge::verdict::Verdict;
 use banrye_engine::search::monitor::Monitor;
@@ -67,7 +68,7 @@ impl Search {
     /// A search with the defaults.
     pub fn new() -> Self {
         Self {
-            plan: Plan::new(rand::random::<u32>().into()),
+            plan: Plan::new(random_seed()),
             limits: LIMITS,
         }
     }
@@ -180,18 +181,17 @@ impl Search {
             finding,
         };
         match search::run(&comparison, plan, Wanted::Finding) {
-            Conclusion::Passed(passed) if passed.cases == 0 => Err(Error(format!(
-                "this search has no case of {} to run",
-                P::NAME
-            ))),
+            Conclusion::Passed(passed) if passed.cases == 0 => Err(Error::NoCases {
+                problem: P::NAME.into(),
+            }),
             Conclusion::Passed(passed) => Ok((report(passed.cases, None), None)),
-            Conclusion::Error(error) => Err(Error(error)),
+            Conclusion::Error(error) => Err(error),
             Conclusion::Failed(failed) => match failed.found.symptom.role {
                 Role::Solver(culprit) => Ok((
                     report(failed.cases, Some(Finding::of(*failed))),
                     Some(culprit),
                 )),
-                _ => Err(Error(failed.to_string())),
+                _ => Err(Error::BrokenProblem(failed.to_string())),
             },
         }
     }
@@ -230,7 +230,7 @@ pub fn fuzz<P: Problem>(data: &[u8]) {
         Ok(search::run(&comparison(&cases), &plan, Wanted::Report))
     };
     let replay_corpus =
-        || Some(replay_corpus().unwrap_or_else(|error| Conclusion::Error(error.to_string())));
+        || Some(replay_corpus().unwrap_or_else(|error| Conclusion::Error(error.into())));
     let (cases, instance) = (Cases::<P>::without_corpus(), std::any::type_name::<P>());
     if let Err(message) = search::fuzz::run(&comparison(&cases), instance, data, &replay_corpus) {
         panic!("{message}");
@@ -287,16 +287,5 @@ impl fmt::Display for Finding {
             self.proven_smallest,
         );
         formatter.write_str(&rows.join("\n"))
-    }
-}
-
-/// Why a search could not judge its solver, such as a wrong answer in the corpus.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Error(String);
-
-impl From<banrye_engine::Error> for Error {
-    fn from(error: banrye_engine::Error) -> Self {
-        Self(error.to_string())
     }
 }

@@ -11,7 +11,8 @@ use crate::choices::Choices;
 use banrye_engine::input::Shrinkable;
 use banrye_engine::search::shrink::descent::{Candidate, Descent};
 
-/// A proptest strategy that draws from the problem's families and shrinks as a search does.
+/// A proptest strategy that draws from the problem's families and shrinks as a search does. It
+/// needs the feature `proptest`.
 ///
 /// ```
 /// use banrye::problems::win_rate::WinRate;

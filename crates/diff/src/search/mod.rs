@@ -1,6 +1,7 @@
 //! The one search behind `Diff` and `Search`. A worker runs the engine, and nobody is accused of
 //! what a fresh process has not been asked to repeat.
 
+pub(crate) mod error;
 pub(crate) mod fuzz;
 pub(crate) mod report;
 pub(crate) mod target;
@@ -17,6 +18,7 @@ use crate::guard::relaunch::{Purpose, Relaunch};
 use crate::guard::{self, Guard};
 use crate::recipe::Recipe;
 use crate::sys;
+use error::Error;
 use report::{FailureKind, FailureReport, Found, Origin, Symptom};
 use target::{Passed, Target};
 use worker_jobs::{Job, JobRunner, Message};
@@ -26,7 +28,7 @@ pub(crate) enum Conclusion {
     Passed(Passed),
     Failed(Box<FailureReport>),
     /// The solvers could not be judged.
-    Error(String),
+    Error(Error),
 }
 
 impl Conclusion {
@@ -73,8 +75,9 @@ pub(crate) fn run(target: &dyn Target, plan: &Plan, wanted: Wanted<'_>) -> Concl
             sys::exit_at_once(0)
         }
     };
-    let mut conclusion = conclusion
-        .unwrap_or_else(|error| Conclusion::Error(format!("cannot run a worker: {error}")));
+    let mut conclusion = conclusion.unwrap_or_else(|error| {
+        Conclusion::Error(Error::CannotRun(format!("cannot run a worker: {error}")))
+    });
     if let Some(relaunch) = relaunch {
         relaunch.remember(postcard::to_allocvec(&conclusion).unwrap_or_default());
     }
@@ -191,10 +194,10 @@ fn scan(
                 return scan(workers, jobs, wanted);
             }
             let culprit = workers.target.name_of(loss.role);
-            return Ok(Err(Conclusion::Error(format!(
+            return Ok(Err(Conclusion::Error(Error::BrokenProblem(format!(
                 "{culprit} {}, with seed {seed}",
                 symptom.got
-            ))));
+            )))));
         };
         failures.push(Found {
             recipe,

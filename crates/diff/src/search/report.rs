@@ -124,6 +124,7 @@ pub(crate) enum Origin {
     Search { seed: u64, case: u64 },
     Stored,
     Fuzzer,
+    Gate,
 }
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -163,6 +164,13 @@ impl FailureReport {
             let input = self.input.as_deref().unwrap_or_default();
             notes.extend(debug_text::first_difference(input, expected, &symptom.got));
         }
+        let nans = self.found.recipe.unusual_nans().join(", ");
+        if !nans.is_empty() {
+            let nans = abbreviated(&nans, LONGEST_LINE);
+            notes.push(format!(
+                "The input has NaN with other bits than usual: {nans}."
+            ));
+        }
         notes.extend(symptom.notes.iter().cloned());
         if !symptom.role.is_solver() {
             notes
@@ -180,6 +188,7 @@ impl FailureReport {
                 format!("Found at case {case} with seed {seed}; `.seed({seed})` repeats it.")
             }
             Origin::Stored => "This is a saved finding that still fails.".into(),
+            Origin::Gate => "Found among the inputs that the gate measures.".into(),
             Origin::Fuzzer => "Found by the fuzzer.".into(),
         };
         notes.push(match self.found.shrinking {

@@ -1,5 +1,6 @@
 //! What a worker is asked to do, and how it does that.
 
+use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
@@ -57,7 +58,12 @@ pub(super) enum Message {
     Searched(Passed),
     Described(String, Recipe),
     Answered(String),
-    Error(String),
+    Error(super::Error),
+}
+
+/// Short enough to type.
+pub(crate) fn random_seed() -> u64 {
+    RandomState::new().hash_one(()) >> 32
 }
 
 pub(crate) fn plan_of_one_worker(seed: u64) -> Plan {
@@ -162,8 +168,8 @@ impl JobRunner<'_> {
     pub fn serve(&self, job: &Job, link: &Link) {
         match panics::catch(|| self.try_to_serve(job, link)) {
             Ok(Ok(())) => {}
-            Ok(Err(error)) => link.send(&Message::Error(error.to_string())),
-            Err(panic) => link.send(&Message::Error(panic)),
+            Ok(Err(error)) => link.send(&Message::Error(error.into())),
+            Err(panic) => link.send(&Message::Error(super::Error::BrokenProblem(panic))),
         }
     }
 

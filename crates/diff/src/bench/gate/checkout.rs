@@ -8,7 +8,7 @@ use std::process::Command;
 
 use cargo_metadata::Metadata;
 
-use super::output_of;
+use super::{manifests, output_of};
 use crate::bench::error::{GateError, cannot};
 
 pub(super) struct Checkout {
@@ -54,6 +54,12 @@ impl Checkout {
             "--all",
             &prefix,
         ]))?;
+        let mut listing = git(&root);
+        listing.env("GIT_INDEX_FILE", &index);
+        let names = output_of(listing.args(["ls-files", "-z", "--", ":(glob)**/Cargo.toml"]))?;
+        for name in names.split_terminator('\0') {
+            relocate_manifest(&scratch, &root, &root.join(name)).map_err(preparing())?;
+        }
 
         // Without a committed lock file, the two sides would get different dependencies.
         let lock_file = workspace
@@ -96,7 +102,21 @@ fn mirrored(scratch: &Path, path: &Path) -> PathBuf {
     scratch.join("tree").join(names.collect::<PathBuf>())
 }
 
-/// Links all that lies around the repository, so that a dependency such as `../other` is found.
+fn relocate_manifest(scratch: &Path, root: &Path, manifest: &Path) -> io::Result<()> {
+    let (file, folder) = (
+        mirrored(scratch, manifest),
+        manifest.parent().unwrap_or(root),
+    );
+    let text = fs::read_to_string(&file).unwrap_or_default();
+    if let Some(text) = manifests::relocated(&text, folder, root, &mirrored(scratch, root)) {
+        // It may be a link to a file of the user's, which must not be written through.
+        fs::remove_file(&file)?;
+        fs::write(&file, text)?;
+    }
+    Ok(())
+}
+
+/// Links all that lies around the repository, for whatever else names a file such as `../other`.
 fn link_surroundings(scratch: &Path, root: &Path) -> io::Result<()> {
     fs::create_dir_all(mirrored(scratch, root))?;
     #[cfg(unix)]

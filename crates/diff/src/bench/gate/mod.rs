@@ -1,8 +1,10 @@
 //! The speed gate. Timings on a shared machine vary by more than the slowdowns worth catching, so
 //! it builds two revisions alike and has callgrind count their instructions on the same inputs.
 
+mod answers;
 mod checkout;
 mod compare;
+mod manifests;
 mod side;
 pub(super) mod step;
 
@@ -36,10 +38,12 @@ pub(super) fn run(bench: &Bench, revision: &str) -> Result<(), GateError> {
             ));
         }
     }
-    doubts.dedup();
+    // First, since the climb would stop at a solver that crashes.
+    let mut notes = check_answers(&new, &shared, &mut doubts)?;
     // A new worst case is not among the old inputs. An older release of banrye has no climb.
     if offer.classes.iter().any(|class| class.slowest_of.is_some()) {
         let slowest = new.take(step::CLIMB, &Exchange::default())?;
+        notes.extend(check_answers(&new, &slowest, &mut doubts)?);
         for mut class in old.take(step::ACCEPT, &slowest)?.classes {
             class.sizes += " now";
             shared.classes.push(class);
@@ -49,6 +53,11 @@ pub(super) fn run(bench: &Bench, revision: &str) -> Result<(), GateError> {
 
     let slower = compare::compare(&old.count(&shared)?, &new.count(&shared)?, revision);
     compare::note_unmatched(&offer.solvers, &shared.solvers, revision);
+    for lines in [&mut notes, &mut doubts] {
+        lines.sort();
+        lines.dedup();
+    }
+    notes.iter().for_each(|note| println!("{note}"));
     if !slower.is_empty() {
         return Err(GateError::Slower(slower));
     }
@@ -57,6 +66,20 @@ pub(super) fn run(bench: &Bench, revision: &str) -> Result<(), GateError> {
     }
     println!("No solver is slower than at {revision}.");
     Ok(())
+}
+
+/// Tells what could not be checked.
+fn check_answers(
+    side: &Side,
+    inputs: &Exchange,
+    doubts: &mut Vec<String>,
+) -> Result<Vec<String>, GateError> {
+    let answers = side.take(step::CHECK, inputs)?.answers;
+    if !answers.wrong.is_empty() {
+        return Err(GateError::Wrong(answers.wrong));
+    }
+    doubts.extend(answers.doubts);
+    Ok(answers.notes)
 }
 
 fn output_of(command: &mut Command) -> Result<String, GateError> {

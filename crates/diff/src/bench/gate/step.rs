@@ -6,6 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::answers::Answers;
 use crate::bench::error::{GateError, cannot};
 use crate::bench::measured::Measured;
 use crate::bench::workload::{self, Class};
@@ -19,6 +20,8 @@ pub(super) const OFFER: &str = "offer";
 pub(super) const CLIMB: &str = "climb";
 /// Drops the inputs that this revision cannot make.
 pub(super) const ACCEPT: &str = "accept";
+/// Compares the answers. Only the new side is asked, so the old one need not know this step.
+pub(super) const CHECK: &str = "check";
 /// Calls [`COUNTED_FUNCTION`] once for each entry that it adds to `counted`.
 pub(super) const COUNT: &str = "count";
 pub(super) const COUNTED_FUNCTION: &str = "banrye_counted_by_callgrind";
@@ -34,6 +37,8 @@ pub(super) struct Exchange {
     /// Each as the name of its `Diff` and its own.
     pub solvers: Vec<(String, String)>,
     pub counted: Vec<Label>,
+    #[serde(default)]
+    pub answers: Answers,
 }
 
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
@@ -76,6 +81,7 @@ pub(in super::super) fn take(diffs: &[Measured], step: &str, file: &Path) -> Res
                     .inputs
                     .retain(|(case, digest)| digest_here(case) == Some(*digest));
             }),
+            CHECK => exchange.answers.check(diff, &exchange.classes),
             COUNT => exchange
                 .counted
                 .extend(own.flat_map(|class| count(diff, class))),

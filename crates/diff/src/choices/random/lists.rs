@@ -5,7 +5,10 @@ use std::ops::Range;
 
 use super::lengths::{Lengths, near_block_end};
 use super::rng::Rng;
-use super::{Bias, Random};
+use super::{Bias, Random, Way};
+
+/// In a list this long, a counter in one lane of a vector can overflow.
+const LONG_ENOUGH_FOR_LANES: usize = 1023;
 
 pub(in super::super) struct OpenList {
     pub length: usize,
@@ -132,6 +135,12 @@ impl Random {
         // A climb is after the most regular inputs.
         let is_climbing = self.sizes.is_some();
         let (rng, length) = (&mut self.rng, list.length);
+        if length >= LONG_ENOUGH_FOR_LANES && !is_climbing && rng.one_in(2) {
+            // Each lane gets one item throughout, and many lanes try many items at once.
+            list.shape = Shape::Periodic(rng.pick(&[4, 16, 32, 32, 32, 64]));
+            self.bias.ways[2..].fill(Way::Uniform);
+            return;
+        }
         list.shape = match rng.below(if is_climbing { 11 } else { 18 }) {
             _ if length < 2 => Shape::Unrelated,
             0 | 1 => Shape::Few(1),

@@ -4,6 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::{Random, Rng, Way};
 use crate::choices::domain::{Floats, Ints, chars};
+use crate::choices::nan::{self, EXTRA_BITS, QUIET, SIGN};
 
 /// Narrower ranges mostly choose among alternatives, whose odds are the generator's business.
 const NARROWEST_LEANING: u128 = 5;
@@ -95,6 +96,17 @@ fn edge(rng: &mut Rng, ints: Ints) -> i128 {
     select_unpredictable(ints.contains(beside), beside, edge)
 }
 
+/// Quiet or signalling, with a payload that is empty, full, one bit, short or anything.
+fn any_nan(rng: &mut Rng, single: bool) -> f64 {
+    let lowest = 1 << if single { EXTRA_BITS } else { 0 };
+    let (bit, any) = (
+        lowest << rng.below((QUIET / lowest).ilog2().into()),
+        rng.next(),
+    );
+    let payload = rng.pick(&[0, 0, lowest, lowest, bit, any % bit, any, u64::MAX]);
+    nan::of_bits(rng.next() & (SIGN | QUIET) | payload & (QUIET - 1), single)
+}
+
 // An integer is drawn inline, where its range is mostly a constant, and with few branches on
 // chance, which the processor cannot predict.
 impl Random {
@@ -166,6 +178,10 @@ impl Random {
         let leaning = self.float_by(way, floats);
         let leaning = leaning.and_then(|value| [value, -value].into_iter().find(fits));
         let value = leaning.unwrap_or_else(|| floats.between(self.rng.share()));
+        let value = match value.is_nan() {
+            true => any_nan(&mut self.rng, floats.single),
+            false => value,
+        };
         self.floats.push(value);
         value
     }

@@ -1,6 +1,7 @@
 //! Edits of floats, towards whole numbers and then towards zero.
 
 use super::{Edit, LEVELS, ShrinkPass, blocks, no_edits};
+use crate::choices::nan;
 use crate::choices::tape::{Real, Tape, Token};
 
 impl Real {
@@ -53,7 +54,11 @@ impl Real {
             .chain(grown)
             .chain(stepped);
         let same_sign = sizes.map(move |size| (size >= 0.0).then(|| size.copysign(value)));
-        let all = bold.into_iter().map(Some).chain(same_sign);
+        let all = bold
+            .into_iter()
+            .chain(nan::simpler(value))
+            .map(Some)
+            .chain(same_sign);
         let rank = domain.rank(value);
         all.map(move |other| {
             Some(domain.nearest(other?)).filter(|&other| domain.rank(other) < rank)

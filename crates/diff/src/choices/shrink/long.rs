@@ -1,9 +1,10 @@
 //! Edits that make quick work of long lists, and of lists that must stay alike.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 
-use super::{Edit, LEVELS, ShrinkPass, blocks, no_edits, shorter};
-use crate::choices::tape::{Int, List, Tape};
+use super::{Edit, Edits, LEVELS, ShrinkPass, blocks, no_edits, shorter};
+use crate::choices::tape::{Int, List, Tape, digest};
 
 /// The other edits are quick enough on a list no longer than this.
 const SHORT: usize = 64;
@@ -40,20 +41,47 @@ pub(super) const ONE_ITEM: ShrinkPass = ShrinkPass {
         if list.len() <= SHORT || list.len() <= list.least {
             return no_edits();
         }
+        let mut counts = HashMap::<_, (usize, usize)>::new();
         let item = move |at| &tape.tokens[list.items(at..at + 1)];
-        let sample = Vec::from_iter((0..SHORT).map(|nth| item(nth * list.len() / SHORT)));
-        let mut common = Vec::from_iter(
-            (0..SHORT)
-                .filter(|&at| !sample[..at].contains(&sample[at]))
-                .map(|at| sample[at]),
-        );
-        common.sort_by_key(|&one| Reverse(sample.iter().filter(|&&it| it == one).count()));
+        for at in 0..list.len() {
+            counts.entry(digest(item(at))).or_insert((0, at)).0 += 1;
+        }
+        let mut common = Vec::from_iter(counts.into_values());
+        common.sort_unstable_by_key(|&(count, first)| (Reverse(count), first));
         let length = (list.len() / 2).max(list.least);
-        Box::new(common.into_iter().take(COMMONEST).map(move |item| {
-            Some(Edit::new().replace(list.items(0..list.len()), &item.repeat(length)))
+        Box::new(common.into_iter().take(COMMONEST).map(move |(_, at)| {
+            Some(Edit::new().replace(list.items(0..list.len()), &item(at).repeat(length)))
         }))
     },
 };
+
+/// Clears every other item, then every other one of those that are left, and so on. A fault in one
+/// lane of a vector needs only the items of that lane.
+pub(super) const LANES: ShrinkPass = ShrinkPass {
+    parts: |tape| tape.lists.len(),
+    edits: |tape, part| clear_lanes(tape, &tape.lists[part], 1),
+};
+
+/// The same in the bytes of `arbitrary`, where an item of 1, 2, 4 or 8 bytes follows one that says
+/// that the collection goes on.
+pub(super) const ENCODED_LANES: ShrinkPass = ShrinkPass {
+    parts: |tape| 4 * tape.lists.len(),
+    edits: |tape, part| clear_lanes(tape, &tape.lists[part / 4], 1 + (1 << (part % 4))),
+};
+
+fn clear_lanes<'a>(tape: &'a Tape, list: &'a List, width: usize) -> Edits<'a> {
+    let bits = (list.len() / width / SHORT).checked_ilog2().unwrap_or(0);
+    Box::new((0..2 * bits).map(move |turn| {
+        let is_cleared = |at: &usize| {
+            (at / width) >> (turn / 2) & 1 == turn as usize % 2
+                && (width == 1 || !at.is_multiple_of(width))
+        };
+        let items = (0..list.len()).filter(is_cleared);
+        Some(items.fold(Edit::new(), |edit, at| {
+            edit.clear(tape.ints_in(list.items(at..at + 1)))
+        }))
+    }))
+}
 
 /// Deletes or clears a block that two lists share, at the same distance from their starts or ends.
 pub(super) const IN_BOTH: ShrinkPass = ShrinkPass {

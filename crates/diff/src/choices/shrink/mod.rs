@@ -100,7 +100,10 @@ pub(crate) struct ShrinkPass {
 pub(crate) const FOR_CHOICES: &[ShrinkPass] = &[
     lists::HOIST,
     long::ONE_ITEM,
+    long::LANES,
+    long::ONE_ITEM,
     long::ENDS,
+    long::LANES,
     long::IN_BOTH,
     lists::DELETE_BLOCKS,
     ints::CLEAR_BLOCKS,
@@ -126,6 +129,7 @@ pub(crate) const FOR_CHOICES: &[ShrinkPass] = &[
 pub(crate) const FOR_ENCODED: &[ShrinkPass] = &[
     long::ENDS,
     long::COLUMNS,
+    long::ENCODED_LANES,
     lists::DELETE_BLOCKS,
     encoded::DELETE,
     ints::CLEAR_BLOCKS,
@@ -147,10 +151,7 @@ impl ShrinkPass {
         replay: impl Fn(Vec<Token>) -> Option<(T, usize)> + Send + 'a,
     ) -> impl Iterator<Item = (Place, T)> + Send + 'a {
         // On a long tape every try is costly, so a kind that keeps missing gives way to the next.
-        let mut effort_left = match tape.tokens.len() {
-            ..LONG_TAPE => usize::MAX,
-            length => EFFORT.max(20 * length),
-        };
+        let mut effort_left = effort(tape);
         let parts =
             (from.part..(self.parts)(tape)).take_while(move |part| part % 1024 > 0 || may_go_on());
         let edits = parts.flat_map(move |part| {
@@ -176,8 +177,40 @@ impl ShrinkPass {
 }
 
 pub(crate) const LONG_TAPE: usize = 4000;
-/// How many tokens of a long tape one kind may try without success, at the least.
-const EFFORT: usize = 500_000;
+
+/// How many tokens one kind of edit may try without success.
+fn effort(tape: &Tape) -> usize {
+    match tape.tokens.len() {
+        ..LONG_TAPE => usize::MAX,
+        length => (20 * length).max(500_000),
+    }
+}
+
+/// What one kind of edit may still try on a long tape. Small edits can succeed thousands of times
+/// to little effect, so it is renewed only when the tape has become clearly shorter.
+#[derive(Default)]
+pub(crate) struct Allowance {
+    granted_at_length: Option<usize>,
+    tokens_left: usize,
+}
+
+impl Allowance {
+    /// Tells whether there is any left for this tape.
+    pub fn renew(&mut self, tape: &Tape) -> bool {
+        let length = tape.tokens.len();
+        if length < LONG_TAPE
+            || (self.granted_at_length).is_none_or(|then| length < then - then / 8)
+        {
+            (self.granted_at_length, self.tokens_left) =
+                (Some(length), effort(tape).saturating_mul(4));
+        }
+        self.tokens_left > 0
+    }
+
+    pub fn spend(&mut self, tokens: usize) {
+        self.tokens_left = self.tokens_left.saturating_sub(tokens);
+    }
+}
 
 /// How many sizes of block there are: every power of two up to 2²³.
 const LEVELS: usize = 24;
