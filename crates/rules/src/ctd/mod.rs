@@ -1,6 +1,11 @@
 //! Validators in DOMjudge's checktestdata language. banrye runs such a script itself: forwards to
 //! validate, and backwards on a tape, as it does a C++ validator.
+//!
+//! Where the original and its Python port differ, this follows the port, which problemtools and
+//! BAPCtools run. docs/conformance.md lists the exceptions.
 
+mod array;
+mod dialect;
 mod numbers;
 mod regex;
 mod run;

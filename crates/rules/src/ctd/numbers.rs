@@ -19,11 +19,15 @@ fn digits_at(text: &[u8], at: usize) -> usize {
         .count()
 }
 
-/// The sign and digits with which a text begins, unless they have a spare zero.
+/// The digits with which a text begins, unless they have a spare zero.
+fn unsigned_length(text: &[u8]) -> Option<usize> {
+    let digits = digits_at(text, 0);
+    (digits == 1 || (digits > 1 && text[0] != b'0')).then_some(digits)
+}
+
 fn whole_part(text: &[u8]) -> Option<usize> {
     let sign = usize::from(text.starts_with(b"-"));
-    let digits = digits_at(text, sign);
-    (digits == 1 || (digits > 1 && text[sign] != b'0')).then_some(sign + digits)
+    Some(sign + unsigned_length(&text[sign..])?)
 }
 
 /// The length of the integer with which a text begins.
@@ -44,15 +48,17 @@ pub(super) fn decimal_length(
         0
     };
     let mut end = whole + usize::from(has_point) + fraction;
+    let is_minus_zero = text[0] == b'-' && text[1..end].iter().all(|it| b"0.".contains(it));
     let has_exponent = notation != Notation::Fixed && matches!(text.get(end), Some(b'e' | b'E'));
     if has_exponent {
         end += 1 + usize::from(matches!(text.get(end + 1), Some(b'+' | b'-')));
-        end += Some(digits_at(text, end)).filter(|&it| it > 0)?;
+        end += unsigned_length(&text[end..])?;
     }
     let is_normal = matches!(text[..whole], [b'1'..=b'9'] | [b'-', b'1'..=b'9']);
     let has_places =
         (places.as_ref()).is_none_or(|it| it.contains(&fraction) && (is_normal || !has_exponent));
     (has_places
+        && !is_minus_zero
         && has_point == (fraction > 0)
         && (has_exponent || notation != Notation::Scientific))
         .then_some(end)

@@ -4,6 +4,7 @@ use regex_automata::{Anchored, Input, MatchKind, meta};
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{Class, Hir, HirKind};
 
+use super::dialect::Dialect;
 use crate::validator_backwards::{Role, Stop, TapeReader};
 
 /// Enough for a word of a million letters.
@@ -15,19 +16,20 @@ pub(super) struct Regex {
 }
 
 impl Regex {
+    /// What the port refuses is read as the original reads it.
     pub fn new(source: &[u8]) -> Option<Self> {
-        let spelt = source.iter().map(|&byte| match byte {
-            ..0x80 => char::from(byte).to_string(),
-            _ => format!("\\x{byte:x}"),
-        });
-        let mut parser = ParserBuilder::new().unicode(false).utf8(false).build();
-        let tree = parser.parse(&String::from_iter(spelt)).ok()?;
-        // POSIX takes the longest match, not the first.
-        let longest = meta::Config::new()
-            .match_kind(MatchKind::All)
-            .utf8_empty(false);
+        Self::read(source, Dialect::Python, MatchKind::LeftmostFirst)
+            // POSIX takes the longest match, not the first.
+            .or_else(|| Self::read(source, Dialect::Posix, MatchKind::All))
+    }
+
+    fn read(source: &[u8], dialect: Dialect, kind: MatchKind) -> Option<Self> {
+        let mut parser = ParserBuilder::new();
+        parser.unicode(false).utf8(false).dot_matches_new_line(true);
+        let tree = parser.build().parse(&dialect.respell(source)?).ok()?;
+        let config = meta::Config::new().match_kind(kind).utf8_empty(false);
         let mut builder = meta::Builder::new();
-        builder.configure(longest.nfa_size_limit(Some(MOST_BYTES)));
+        builder.configure(config.nfa_size_limit(Some(MOST_BYTES)));
         let matcher = builder.build_from_hir(&tree).ok()?;
         Some(Self { tree, matcher })
     }

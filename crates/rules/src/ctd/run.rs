@@ -1,11 +1,14 @@
 //! Runs a script on an input. Given a tape, each command first writes what it is about to read.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+use std::sync::Arc;
 
 use dashu_int::IBig;
 
+use super::array::Array;
 use super::numbers::{decimal_length, draw_decimal, draw_integer, integer_length};
-use super::syntax::{Action, Command, Expr, NameId, Repeats, Variable};
+use super::regex::Regex;
+use super::syntax::{Action, Command, Expr, Pattern, Repeats, Variable};
 use super::value::Value;
 use crate::validator_backwards::{Role, Stop, TapeReader};
 
@@ -31,8 +34,9 @@ fn invalid(words: &str) -> Refusal {
 
 pub(super) struct Run<'a> {
     names: &'a [String],
-    /// Each name's values, by their indices.
-    values: Vec<HashMap<Vec<Value>, Value>>,
+    values: Vec<Array>,
+    /// Those that variables have held, by their sources.
+    regexes: HashMap<Value, Arc<Regex>>,
     pub text: Vec<u8>,
     /// How much of the text has been read.
     pub position: usize,
@@ -48,7 +52,8 @@ impl<'a> Run<'a> {
     pub fn new(names: &'a [String], text: Vec<u8>, tape: Option<TapeReader>) -> Self {
         Self {
             names,
-            values: vec![HashMap::new(); names.len()],
+            values: vec![Array::default(); names.len()],
+            regexes: HashMap::new(),
             text,
             position: 0,
             at: 0,
@@ -140,7 +145,7 @@ impl<'a> Run<'a> {
                 if let Some((tape, site, text)) = self.writing(self.at, Role::Number, variable) {
                     text.extend(draw_integer(tape, site, &range[0], &range[1])?.bytes());
                 }
-                let value = number(self.take("an integer", integer_length)?)?;
+                let value = number(self.take("an integer", integer_length)?, Value::number)?;
                 self.accept(value, range.map(Value::Integer), variable)?;
             }
             Action::Decimal {
@@ -149,21 +154,23 @@ impl<'a> Run<'a> {
                 notation,
                 variable,
             } => {
-                let range = [self.decimal(low)?, self.decimal(high)?];
+                let range = [self.value(low)?, self.value(high)?];
                 let places = match places {
                     Some([least, most]) => Some(self.count(least)?..=self.count(most)?),
                     None => None,
                 };
                 if let Some((tape, site, text)) = self.writing(self.at, Role::Number, variable) {
-                    text.extend(draw_decimal(tape, site, range, &places, *notation)?.bytes());
+                    let rough = range.each_ref().map(|it| it.rough().unwrap_or_default());
+                    text.extend(draw_decimal(tape, site, rough, &places, *notation)?.bytes());
                 }
                 let token = self.take("a decimal of the right form", |it| {
                     decimal_length(it, &places, *notation)
                 })?;
-                let value = number(token)?.decimal().unwrap_or(f64::NAN);
-                self.accept(value.into(), range.map(Value::from), variable)?;
+                let value = number(token, Value::decimal)?;
+                self.accept(value, range, variable)?;
             }
-            Action::Regex(regex, variable) => {
+            Action::Regex(pattern, variable) => {
+                let regex = self.regex(pattern)?;
                 if let Some((tape, site, text)) = self.writing(self.at, Role::Text, variable) {
                     regex.spell(site, tape, text)?;
                 }
@@ -188,7 +195,7 @@ impl<'a> Run<'a> {
             }
             Action::Unset(names) => names
                 .iter()
-                .for_each(|&it| self.values[it] = HashMap::new()),
+                .for_each(|&it| self.values[it] = Array::default()),
             Action::If(test, branches) => {
                 let branch = usize::from(!self.holds(test)?);
                 self.all(&branches[branch])?;
@@ -199,11 +206,12 @@ impl<'a> Run<'a> {
                 separator,
                 body,
             } => {
-                let times = match repeats {
-                    Repeats::Times(times) => self.count(times)?,
-                    Repeats::While(_) => usize::MAX,
+                let count = match repeats {
+                    Repeats::Times(times) => Some(self.integer(times)?),
+                    Repeats::While(_) => None,
                 };
-                for index in 0..times {
+                let goes_on = |&index: &usize| count.as_ref().is_none_or(|it| *it > index.into());
+                for index in (0..).take_while(goes_on) {
                     self.assign(round.as_ref(), Value::Integer(index.into()))?;
                     if let Repeats::While(test) = repeats
                         && !self.holds(test)?
@@ -222,6 +230,9 @@ impl<'a> Run<'a> {
                     }
                     self.all(body)?;
                 }
+                if let Some(count) = count {
+                    self.assign(round.as_ref(), Value::Integer(count))?;
+                }
             }
         }
         Ok(())
@@ -237,7 +248,7 @@ impl<'a> Run<'a> {
             let (site, numbers) = (tape.column(self.at as i64), [&value, &low, &high]);
             match numbers.map(|it| i64::try_from(it.integer()?).ok()) {
                 [Some(value), Some(low), Some(high)] => tape.note_whole(site, [value, low, high]),
-                _ => tape.note_real(site, numbers.map(|it| it.decimal().unwrap_or_default())),
+                _ => tape.note_real(site, numbers.map(|it| it.rough().unwrap_or_default())),
             }
         }
         let is_ordered = |one: &Value, other| one.compare(other).is_some_and(|it| it.is_le());
@@ -251,23 +262,30 @@ impl<'a> Run<'a> {
     fn assign(&mut self, variable: Option<&Variable>, value: Value) -> Result<(), Refusal> {
         if let Some(variable) = variable {
             let indices = self.indices(variable)?;
-            self.values[variable.name].insert(indices, value);
+            self.values[variable.name].set(indices, value);
         }
         Ok(())
     }
 
-    fn indices(&mut self, variable: &Variable) -> Result<Vec<Value>, Refusal> {
-        variable.indices.iter().map(|it| self.value(it)).collect()
+    fn indices(&mut self, variable: &Variable) -> Result<Vec<IBig>, Refusal> {
+        variable.indices.iter().map(|it| self.integer(it)).collect()
     }
 
     fn integer(&mut self, expr: &Expr) -> Result<IBig, Refusal> {
         (self.value(expr)?.integer().cloned()).ok_or_else(|| invalid("an integer is needed"))
     }
 
-    fn decimal(&mut self, expr: &Expr) -> Result<f64, Refusal> {
-        self.value(expr)?
-            .decimal()
-            .ok_or_else(|| invalid("a number is needed"))
+    fn regex(&mut self, pattern: &Pattern) -> Result<Arc<Regex>, Refusal> {
+        let source = match pattern {
+            Pattern::Literal(regex) => return Ok(Arc::clone(regex)),
+            Pattern::Computed(source) => self.value(source)?,
+        };
+        if !self.regexes.contains_key(&source) {
+            let regex = source.text().and_then(Regex::new);
+            let regex = regex.ok_or_else(|| invalid("a regular expression is needed"))?;
+            self.regexes.insert(source.clone(), regex.into());
+        }
+        Ok(Arc::clone(&self.regexes[&source]))
     }
 
     fn count(&mut self, expr: &Expr) -> Result<usize, Refusal> {
@@ -312,10 +330,18 @@ impl<'a> Run<'a> {
                 .value(of)?
                 .text()
                 .map(|it| Value::Integer(it.len().into())),
-            Expr::Unique(names) => Some(self.are_unique(names).into()),
+            Expr::Unique(names) => {
+                let columns = Vec::from_iter(names.iter().map(|&it| &self.values[it]));
+                let holds = Array::are_unique(&columns);
+                Some(
+                    holds
+                        .ok_or_else(|| invalid("UNIQUE needs arrays with the same indices"))?
+                        .into(),
+                )
+            }
             Expr::InArray(value, name) => {
                 let value = self.value(value)?;
-                Some(self.values[*name].values().any(|it| *it == value).into())
+                Some(self.values[*name].contains(&value).into())
             }
             Expr::IsAtEnd(at) => {
                 if let Some((tape, site, _)) = self.writing(*at, Role::End, &None) {
@@ -342,20 +368,9 @@ impl<'a> Run<'a> {
         };
         value.ok_or_else(|| invalid("an expression has no value"))
     }
-
-    fn are_unique(&self, names: &[NameId]) -> bool {
-        let (first, mut seen) = (&self.values[names[0]], HashSet::new());
-        let row = |indices| {
-            Option::<Vec<_>>::from_iter(names.iter().map(|&it| self.values[it].get(indices)))
-        };
-        names.iter().all(|&it| self.values[it].len() == first.len())
-            && first
-                .keys()
-                .all(|indices| row(indices).is_some_and(|row| seen.insert(row)))
-    }
 }
 
-fn number(token: &[u8]) -> Result<Value, Refusal> {
-    let value = str::from_utf8(token).ok().and_then(Value::number);
-    value.ok_or_else(|| invalid("a number should come here"))
+fn number(token: &[u8], read: fn(&str) -> Option<Value>) -> Result<Value, Refusal> {
+    let value = str::from_utf8(token).ok().and_then(read);
+    value.ok_or_else(|| invalid("the number's exponent is too large"))
 }

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use dashu_int::IBig;
 
@@ -45,6 +46,11 @@ pub(super) enum Repeats {
     While(Expr),
 }
 
+pub(super) enum Pattern {
+    Literal(Arc<Regex>),
+    Computed(Expr),
+}
+
 pub(super) enum Action {
     Text(Expr),
     End,
@@ -55,7 +61,7 @@ pub(super) enum Action {
         notation: Notation,
         variable: Option<Variable>,
     },
-    Regex(Box<Regex>, Option<Variable>),
+    Regex(Pattern, Option<Variable>),
     Assert(Expr),
     Set(Vec<(Variable, Expr)>),
     Unset(Vec<NameId>),
@@ -86,32 +92,35 @@ peg::parser! {
     pub(super) grammar grammar(names: &RefCell<Vec<String>>) for str {
         pub rule script() -> Vec<Command> = _ all:commands() { all }
 
-        rule _ = quiet!{([' ' | '\t' | '\r' | '\n'] / "#" [^'\n']*)*}
+        rule _ = quiet!{([' ' | '\t'..='\r'] / "#" [^'\n']*)*}
         rule open() = _ "(" _
         rule comma() = "," _
 
         rule commands() -> Vec<Command> = command()*
-        rule command() -> Command = at:position!() action:action() _ { Command { at, action } }
+        rule command() -> Command = placed(<action() / block()>)
+        rule placed(action: rule<Action>) -> Command = at:position!() action:action() _ { Command { at, action } }
 
         rule action() -> Action
             = "SPACE" { Action::Text(text(b" ")) }
             / "NEWLINE" { Action::Text(text(b"\n")) }
             / "EOF" { Action::End }
-            / "STRING" open() wanted:expr() ")" { Action::Text(wanted) }
+            / "STRING" open() wanted:value() ")" { Action::Text(wanted) }
             / "INT" open() range:pair() variable:target() ")" { Action::Integer(range, variable) }
             / "FLOATP" open() range:pair() comma() places:pair() variable:target() notation:notation() ")"
                 { Action::Decimal { range, places: Some(places), notation, variable } }
             / "FLOAT" open() range:pair() variable:target() notation:notation() ")"
                 { Action::Decimal { range, places: None, notation, variable } }
-            / "REGEX" open() regex:regex() _ variable:target() ")" { Action::Regex(regex, variable) }
-            / "ASSERT" open() test:expr() ")" { Action::Assert(test) }
+            / "REGEX" open() pattern:pattern() variable:target() ")" { Action::Regex(pattern, variable) }
+            / "ASSERT" open() test:test() ")" { Action::Assert(test) }
             / "SET" open() all:(to:variable() "=" _ value:expr() { (to, value) }) ++ comma() ")" { Action::Set(all) }
             / "UNSET" open() all:name() ++ comma() ")" { Action::Unset(all) }
-            / "REP" round:round() times:expr() rest:loop_rest()
+
+        rule block() -> Action
+            = "REP" round:round() times:expr() rest:loop_rest()
                 { Action::Loop { round, repeats: Repeats::Times(times), separator: rest.0, body: rest.1 } }
-            / "WHILE" round:round() test:expr() rest:loop_rest()
+            / "WHILE" round:round() test:test() rest:loop_rest()
                 { Action::Loop { round, repeats: Repeats::While(test), separator: rest.0, body: rest.1 } }
-            / "IF" open() test:expr() ")" _ then:commands() otherwise:("ELSE" _ all:commands() { all })? "END"
+            / "IF" open() test:test() ")" _ then:commands() otherwise:("ELSE" _ all:commands() { all })? "END"
                 { Action::If(test, [then, otherwise.unwrap_or_default()]) }
 
         rule pair() -> [Expr; 2] = low:expr() comma() high:expr() { [low, high] }
@@ -122,18 +131,31 @@ peg::parser! {
             / { Notation::Any }
         rule round() -> Option<Variable> = "I" open() round:variable() comma() { Some(round) } / open() { None }
         rule loop_rest() -> (Option<Box<Command>>, Vec<Command>)
-            = separator:(comma() it:command() { Box::new(it) })? ")" _ body:commands() "END" { (separator, body) }
-        rule regex() -> Box<Regex>
-            = source:string() {? Regex::new(&source).map(Box::new).ok_or("a regular expression that banrye can read") }
+            = separator:(comma() it:placed(<action()>) { Box::new(it) })? ")" _ body:commands() "END" { (separator, body) }
+        rule pattern() -> Pattern
+            = source:string() _
+                {? Regex::new(&source).map(|it| Pattern::Literal(it.into())).ok_or("a regular expression that banrye can read") }
+            / variable:variable() { Pattern::Computed(Expr::Variable(variable)) }
 
-        rule expr() -> Expr = precedence! {
-            left:(@) "&&" _ right:@ { Expr::Unless(false, Box::new([left, right])) }
+        rule test() -> Expr = precedence! {
             left:(@) "||" _ right:@ { Expr::Unless(true, Box::new([left, right])) }
+            --
+            left:(@) "&&" _ right:@ { Expr::Unless(false, Box::new([left, right])) }
             --
             "!" _ test:(@) { Expr::Not(Box::new(test)) }
             --
-            left:(@) holds:comparison() _ right:@ { Expr::Compare(holds, Box::new([left, right])) }
-            --
+            test:plain_test() _ { test }
+        }
+
+        rule plain_test() -> Expr
+            = left:expr() holds:comparison() _ right:expr() { Expr::Compare(holds, Box::new([left, right])) }
+            / "(" _ inner:test() ")" { inner }
+            / "UNIQUE" open() all:name() ++ comma() ")" { Expr::Unique(all) }
+            / "INARRAY" open() value:expr() comma() name:name() ")" { Expr::InArray(Box::new(value), name) }
+            / at:position!() "ISEOF" { Expr::IsAtEnd(at) }
+            / at:position!() "MATCH" open() among:value() ")" { Expr::Matches(at, Box::new(among)) }
+
+        rule expr() -> Expr = precedence! {
             left:(@) operator:['+' | '-'] _ right:@ { arithmetic(left, operator, right) }
             --
             left:(@) operator:['*' | '/' | '%'] _ right:@ { arithmetic(left, operator, right) }
@@ -142,24 +164,20 @@ peg::parser! {
             --
             left:(@) "^" _ right:@ { arithmetic(left, '^', right) }
             --
-            atom:atom() _ { atom }
+            value:value() { value }
+            "(" _ inner:expr() ")" _ { inner }
         }
 
         rule comparison() -> fn(Ordering) -> bool
             = "<=" { Ordering::is_le } / ">=" { Ordering::is_ge } / "==" { Ordering::is_eq }
             / "!=" { Ordering::is_ne } / "<" { Ordering::is_lt } / ">" { Ordering::is_gt }
 
-        rule atom() -> Expr
-            = number:$(digits() ("." digits())? (['e' | 'E'] ['+' | '-']? digits())?)
+        rule value() -> Expr
+            = number:$((digits() ("." digits()?)? / "." digits()) (['e' | 'E'] ['+' | '-']? digits())?) _
                 {? Value::number(number).map(Expr::Constant).ok_or("a number") }
-            / bytes:string() { text(&bytes) }
+            / bytes:string() _ { text(&bytes) }
             / variable:variable() { Expr::Variable(variable) }
-            / "(" _ inner:expr() ")" { inner }
-            / "STRLEN" open() of:expr() ")" { Expr::Length(Box::new(of)) }
-            / "UNIQUE" open() all:name() ++ comma() ")" { Expr::Unique(all) }
-            / "INARRAY" open() value:expr() comma() name:name() ")" { Expr::InArray(Box::new(value), name) }
-            / at:position!() "ISEOF" { Expr::IsAtEnd(at) }
-            / at:position!() "MATCH" open() among:expr() ")" { Expr::Matches(at, Box::new(among)) }
+            / "STRLEN" open() of:value() ")" _ { Expr::Length(Box::new(of)) }
 
         rule digits() = quiet!{['0'..='9']+} / expected!("a number")
 
@@ -167,7 +185,7 @@ peg::parser! {
             = name:name() indices:("[" _ all:expr() ++ comma() "]" _ { all })?
                 { Variable { name, indices: indices.unwrap_or_default() } }
 
-        rule name() -> NameId = name:$(quiet!{['a'..='z'] ['a'..='z' | '0'..='9' | '_']*} / expected!("a name")) _ {
+        rule name() -> NameId = name:$(quiet!{['a'..='z'] ['a'..='z' | '0'..='9']*} / expected!("a name")) _ {
             let mut names = names.borrow_mut();
             names.iter().position(|it| it == name).unwrap_or_else(|| {
                 names.push(name.into());
@@ -179,8 +197,8 @@ peg::parser! {
         rule string_part() -> Vec<u8>
             = "\\" octal:$(['0'..='7']*<1,3>) {? u8::from_str_radix(octal, 8).map(|byte| vec![byte]).or(Err("a byte")) }
             / "\\n" { b"\n".into() } / "\\t" { b"\t".into() } / "\\r" { b"\r".into() } / "\\b" { b"\x08".into() }
-            / "\\" "\r"? "\n" { Vec::new() }
+            / "\\\n" { Vec::new() }
             / "\\" itself:$(['"' | '\\']) { itself.into() }
-            / itself:$([^'"']) { itself.into() }
+            / !("\\" ['0'..='7']) itself:$([^'"']) { itself.into() }
     }
 }

@@ -15,7 +15,7 @@ fn a_script_accepts_what_its_commands_say_and_nothing_else() {
         ("FLOAT(-1, 2.5)", &["2.5", "-1", "25e-1"], &["2.51", ".5", "1.", "01.0", "1e"]),
         ("FLOATP(0, 99, 1, 2, x, FIXED) ASSERT(x != 1.5)", &["0.0", "98.25"], &["1", "1.50", "0.125", "1.0e1"]),
         ("FLOAT(0, 99, x, SCIENTIFIC)", &["1.5e1"], &["15"]),
-        (r#"REGEX("a|ab", s) STRING("\n\101") ASSERT(STRLEN(s) == 2 && s > "aa")"#, &["ab\nA"], &["a\nA", "ab\nB"]),
+        (r#"REGEX("ab|a", s) STRING("\n\101") ASSERT(STRLEN(s) == 2 && s > "aa")"#, &["ab\nA"], &["a\nA", "ab\nB"]),
         ("INT(0,3,n) REPI(i,n,STRING(\",\")) SPACE INT(i,9,x[i]) END IF(n>0) ASSERT(UNIQUE(x)) END",
             &["0", "3 5, 1, 2"], &["2 5, 5", "2 0, 0", "2 5 1"]),
         ("REPI(i,2) INT(0,9,x[i]) SPACE INT(0,9,y[i]) SPACE END ASSERT(UNIQUE(x,y) && !INARRAY(7,y))",
@@ -24,6 +24,34 @@ fn a_script_accepts_what_its_commands_say_and_nothing_else() {
         ("IF(MATCH(\"xy\")) REGEX(\".\") ELSE INT(0,9) END EOF", &["y", "4"], &["z"]),
         ("SET(a=1) UNSET(a) INT(0,a)", &[], &["0"]),
         ("INT(0,9,a) ASSERT(1/a >= 0)", &["2"], &["0"]),
+        // Regular expressions, as the port reads them.
+        (r#"REGEX("[\\/.]{3}")"#, &["\\./"], &["a./"]),
+        (r#"REGEX("\d[\w]\.[\]\-a]\\\\")"#, &["\\d\\.-\\", "\\dw.]\\"], &["1a.-\\", "\\dw.\\\\"]),
+        (r#"REGEX("[a&&b~~c-]{,2}^$}] #")"#, &["&~^$}] #", "^$}] #"], &["abc^$}] #", "a}] #"]),
+        (r#"INT(1,9) REGEX(".*")"#, &["2\nab\ncd\n"], &[]),
+        (r#"REGEX(".*") NEWLINE"#, &[], &["ab\n"]),
+        (r#"REGEX("a|ab")"#, &["a"], &["ab"]),
+        (r#"SET(r="[ab]+") REGEX(r) SET(r="c") REGEX(r)"#, &["abc"], &["aba"]),
+        // Those that only the original reads.
+        (r#"REGEX("[]()[]+")"#, &["([])"], &["(a)"]),
+        (r#"REGEX("[^]a][]-_][a\\]")"#, &["b^\\"], &["]^a", "b-a"]),
+        (r#"REGEX("^[[:digit:]x]+(a|ab)$")"#, &["1xab"], &[":a"]),
+        (r#"REGEX("a+?b")"#, &["b", "aab"], &[]),
+        // What a loop leaves in its counter.
+        ("INT(-1,3,n) REPI(i,n) SPACE SET(i=9) END ASSERT(i == n)", &["-1", "0", "2  "], &["-1 "]),
+        (r#"WHILEI(i,MATCH("a")) STRING("a") END ASSERT(i == 2)"#, &["aa"], &["a"]),
+        // Decimals are exact.
+        ("SET(s=0) REP(3,SPACE) FLOAT(0,1,p) SET(s=s+p) END ASSERT(s == 1)",
+            &["0.7 0.2 0.1"], &["0.7 0.2 0.10000000000000000001"]),
+        ("FLOAT(-1e400, 1/3.)", &["-1e400", "0.33333333333333333333", "1e-400"],
+            &["0.33333333333333333334", "-0", "-0.0e1", "1e-01", "1e99999999999"]),
+        ("FLOAT(0,9,x) ASSERT(x/2 == .5 && (x/10)^2 == 1e-2 && (-7)/2 == -3 && -7%2 == -1)", &["1"], &["1.1"]),
+        ("INT(0,9,x[0]) SPACE FLOAT(0,9,x[1]) ASSERT(UNIQUE(x) && INARRAY(2,x))", &["1 2.0"], &["2 2.0"]),
+        ("FLOAT(0,9,x) INT(0,x)", &[], &["11"]),
+        ("FLOAT(0,9,x) SET(y[x]=1)", &[], &["1"]),
+        ("SET(a[0]=1) ASSERT(INARRAY(1,a)) INT(0,9,a[0]) ASSERT(!INARRAY(1,a))", &["2"], &["1"]),
+        ("INT(0,1,i) SET(a[0]=1, a[2]=1, b[i]=1, b[2]=1) ASSERT(!UNIQUE(a,b))", &["0"], &["1"]),
+        ("INT(0,9,n) ASSERT(n == 1 || !n < 5 && n > 7)", &["1", "8"], &["2", "6"]),
     ];
     for (source, valid, invalid) in table {
         let script = Script::parse(source).expect(source);
@@ -48,6 +76,14 @@ fn a_wrong_script_is_refused_with_its_place() {
     let error = |source: &str| Script::parse(source).err().unwrap();
     assert!(error("INT(1, 2)\nREP(3) SPACE").contains("2:13"));
     assert!(error("REGEX(\"(\")").contains("regular expression"));
+    #[rustfmt::skip]
+    let wrong = [
+        "ASSERT(1)", "INT(0, 1 < 2)", "ASSERT(1 < 2 < 3)", "SET(a_b = 1)", "REP(2, IF(ISEOF) END) END",
+        r#"STRING("\400")"#, r#"REGEX("(?i)a")"#, r#"REGEX("[b-a]")"#, r#"REGEX("a{}")"#, r#"REGEX("[]")"#,
+    ];
+    for source in wrong {
+        assert!(error(source).contains("expected"), "{source}");
+    }
     assert!(error(&format!("ASSERT({})", "(".repeat(9999))).contains("at most"));
     assert!(error(&"IF(1) ".repeat(9999)).contains("at most"));
 }
@@ -62,6 +98,8 @@ fn a_script_is_run_backwards_to_its_bounds() {
         ("INT(1,99,n) NEWLINE REGEX(\"[a-c]+\",s) NEWLINE ASSERT(STRLEN(s) == n)", "99\nccc"),
         ("REGEX(\"(up|down)#?\") INT(1,10^25) NEWLINE", "10000000000000000000000000\n"),
         ("FLOATP(0.001,0.5,4,6) SPACE FLOAT(-9,1e12) NEWLINE", "0.5000 1000000000000\n"),
+        ("FLOAT(0.1,1e400) SPACE FLOATP(0,0.1+0.2,1,1) NEWLINE", " 0.3\n"),
+        ("SET(r=\"[][]{3}\") REPI(i,2) REGEX(r) END INT(i,i) NEWLINE", "]]]]]]2\n"),
         ("SET(n=0) WHILE(!ISEOF) INT(0,9) NEWLINE SET(n=n+1) END ASSERT(n <= 40)", &"9\n".repeat(40)),
     ];
     for (source, wanted) in table {
