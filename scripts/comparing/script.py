@@ -73,7 +73,7 @@ class Writer:
     def command(self, depth: int) -> str:
         roll = self.random.random()
         if roll < 0.12:
-            return f"ASSERT({self.test(2)})"
+            return f"ASSERT({self.test(2)} || v1 > 0)"
         if roll < 0.22:
             kind = "decimals" if "decimals" in self.themes else "integers"
             value = self.number(2, kind == "decimals")
