@@ -133,10 +133,10 @@ fn an_archives_lone_reference_accuses_nobody_on_its_word_alone() {
     let Some(desk) = desk() else { return };
     let folder = |name: &str| format!("archive/testcase/boj/7/{name}");
     desk.write(&folder("correct.py"), "print(input())")
-        .write(&folder("constraints.txt"), "n: 0..9")
-        .write(&folder("sample.in"), "5\n")
-        .write(&folder("sample.out"), "5\n")
-        .write("b.py", "print(int(input()) or 1)")
+        .write(&folder("constraints.txt"), "n: 0..99")
+        .write(&folder("sample.in"), "50\n")
+        .write(&folder("sample.out"), "50\n")
+        .write("b.py", "n = int(input())\nprint(n + (n < 9))")
         .write("echo.py", "print(input())");
     let check = "check 7 b.py --archive archive --cases 40 --seed 1";
     let both = ["b.py and correct.py disagree", "reference 0", "solution  1"];
@@ -145,9 +145,14 @@ fn an_archives_lone_reference_accuses_nobody_on_its_word_alone() {
         .ends(4, &both);
     desk.run(&format!("{check} --reference echo.py"))
         .ends(1, &[]);
+    // It is as likely to be the reference's own rare fault.
+    let generator = |last| format!("import sys\nprint(min(int(sys.argv[1]) % 9, {last}))");
+    desk.write(&folder("generator.py"), generator(0))
+        .run(check)
+        .ends(4, &both);
     for (file, support) in [
-        ("correct_too.py", "print(input())"),
-        ("generator.py", "import sys\nprint(int(sys.argv[1]) % 3)"),
+        ("correct_too.py", "print(input())".into()),
+        ("generator.py", generator(8)),
     ] {
         desk.write(&folder(file), support)
             .run(check)

@@ -12,6 +12,12 @@ use banrye_engine::search::plan::Plan;
 use banrye_engine::search::run::Outcome;
 use banrye_engine::search::shrink::Counterexample;
 
+/// How many generated inputs show whether a disagreement with a lone reference is common.
+pub const GENERATED_SAMPLE: u64 = 200;
+/// A reference that a judge has accepted can be wrong only on rare inputs. So many failures in the
+/// sample are too many for that.
+pub const COMMON_FAILURES: u64 = 5;
+
 #[derive(Clone)]
 pub struct Record {
     pub about: About,
@@ -51,8 +57,10 @@ pub struct ProgramRecord {
     pub unchecked_overflow: Option<Counterexample<Case>>,
     /// Whether a sanitizer objects to what it does on the finding.
     pub trips_sanitizer: bool,
-    /// Whether it also fails on an input of the problem's own, besides a named one.
-    pub fails_own_input: bool,
+    /// Whether it contradicts a stored answer, which the finding may have been shrunk from.
+    pub fails_stored_answer: bool,
+    /// The distinct inputs that it fails on, among the generators' first [`GENERATED_SAMPLE`].
+    pub generated_failures: u64,
     /// A runtime that might be fast enough for the finding, and why it cannot be tried.
     pub untried_runtime: Option<(&'static str, String)>,
 }

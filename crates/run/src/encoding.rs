@@ -42,11 +42,30 @@ pub fn decode(bytes: &[u8]) -> String {
 /// An input or answer as a judge would send it, whatever editor saved it: in UTF-8 and with line
 /// feeds, the last line's too.
 pub fn as_sent(bytes: Vec<u8>) -> Vec<u8> {
-    let mut bytes = decode(&bytes).into_bytes();
+    let text = decode(&bytes);
+    let mut bytes = as_typed(&text).unwrap_or(text).into_bytes();
     if bytes.last().is_some_and(|&last| last != b'\n') {
         bytes.push(b'\n');
     }
     bytes
+}
+
+/// A text that was pasted from a web page, with plain spaces and minus signs in place of typeset
+/// ones. `None` unless those are all that it has beyond ASCII, since they may then be meant.
+fn as_typed(text: &str) -> Option<String> {
+    let plain = |letter: char| match letter {
+        _ if letter.is_ascii() => Some(Some(letter)),
+        '\u{200b}' | '\u{feff}' => Some(None),
+        '\u{2212}' => Some(Some('-')),
+        _ => letter.is_whitespace().then_some(Some(' ')),
+    };
+    let letters = (!text.is_ascii()).then(|| text.chars().map(plain))?;
+    Some(
+        Option::<Vec<_>>::from_iter(letters)?
+            .into_iter()
+            .flatten()
+            .collect(),
+    )
 }
 
 #[cfg(test)]
@@ -78,6 +97,13 @@ mod tests {
     fn a_bad_byte_in_a_comment_spoils_no_code() {
         let text = decode(&["# 승리 ".as_bytes(), b"\xff\xbd\nprint(1)\n"].concat());
         assert_eq!(text.lines().nth(1), Some("print(1)"));
+    }
+
+    #[test]
+    fn typeset_spaces_and_signs_are_sent_plain_unless_the_text_is_unicode() {
+        let sent = |text: &str| String::from_utf8(as_sent(text.into())).unwrap();
+        assert_eq!(sent("1\u{a0}\u{2212}2\u{2009}7\u{200b}\n"), "1 -2 7\n");
+        assert_eq!(sent("승\u{a0}리\n"), "승\u{a0}리\n");
     }
 
     #[test]

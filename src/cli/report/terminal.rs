@@ -40,7 +40,7 @@ pub(super) fn headline(entry: &Entry) -> String {
                 Verdict::RuntimeError => ("crashes", "may have a runtime error"),
                 Verdict::TimeLimit => ("exceeds the time limit", "may exceed the time limit"),
                 Verdict::MemoryLimit => ("exceeds the memory limit", "may exceed the memory limit"),
-                Verdict::OutputLimit => ("prints too much", "may print too much"),
+                Verdict::OutputLimit => ("writes too much", "may write too much"),
             };
             if entry.doubt().is_some() {
                 doubtful

@@ -1,24 +1,30 @@
 //! The further runs that may settle a doubt. They add to the record, and decide nothing.
 
+use std::collections::HashSet;
+use std::sync::Mutex;
 use std::time::Duration;
 
+use super::Checking;
 use super::search::Session;
 use crate::doubt::Doubt;
 use crate::jury::note::Support;
-use crate::record::{ProgramRecord, Record};
+use crate::record::{COMMON_FAILURES, GENERATED_SAMPLE, ProgramRecord, Record};
 use banrye_engine::input::Slot;
 use banrye_engine::input::case::{Case, Origin};
 use banrye_engine::input::drawn::{Counts, LARGEST_FILE, Request};
 use banrye_engine::judge::RunMode;
 use banrye_engine::search::judging::Judging;
+use banrye_engine::search::parallel::Workers;
 use banrye_engine::search::plan::{CaseKind, Plan};
 use banrye_engine::search::shrink::Counterexample;
 use banrye_engine::search::tally::Tally;
 use banrye_engine::search::{Test, Trial};
+use banrye_engine::sync::locked;
 use banrye_engine::{Error, NoVerdict, SearchError};
 
 /// For the problem's own inputs to reach a fault that a doubtful one has shown.
 const FOR_OWN_INPUTS: Duration = Duration::from_secs(2);
+const FOR_GENERATED_SAMPLE: Duration = Duration::from_secs(5);
 /// No further large input is begun after this.
 const FOR_LARGE_INPUTS: Duration = Duration::from_secs(10);
 /// Under a `--time`, a follow-up gets one part in so many of it.
@@ -35,9 +41,8 @@ impl Session<'_> {
             (Doubt::LoneReference { .. }, _) if record.grounds.support == Support::Nothing => {
                 Ok(())
             }
-            (Doubt::MayBeInvalid(_) | Doubt::LoneReference { .. }, _) => {
-                self.search_own_inputs(record)
-            }
+            (Doubt::LoneReference { .. }, _) => self.count_own_failures(record),
+            (Doubt::MayBeInvalid(_), _) => self.search_own_inputs(record),
             (Doubt::NearTimeLimit, Some(seen)) => self.grow(&seen.input, record),
             (Doubt::DroppedDisagreement { .. } | Doubt::Rounding { .. }, Some(seen)) => {
                 self.judge_again(&seen.input, record)
@@ -48,6 +53,7 @@ impl Session<'_> {
         match followed {
             // The doubt stands, which says more than that the problem breaks on one more input.
             Err(Error::Problem(error)) => tracing::debug!(?error, "a follow-up came to nothing"),
+            Err(Error::Interrupted) => record.outcome.interrupted = true,
             Err(error) if matches!(error.cause(), Some(SearchError::OutOfTime { .. })) => {}
             other => other?,
         }
@@ -76,27 +82,79 @@ impl Session<'_> {
                 Err(Error::Problem(_)) => None,
                 Err(error) => return Err(error),
             };
-            let Some(found) = found else { continue };
-            return match record.program.as_mut().filter(|_| record.is_named) {
-                // The report stays on the input that was asked about.
-                Some(program) => {
-                    program.fails_own_input = true;
-                    Ok(())
-                }
-                None => self.take_finding(found, record),
-            };
+            if let Some(found) = found {
+                return self.take_finding(found, record);
+            }
         }
         Ok(())
     }
 
-    /// The judge may know more now than when it let this failure go.
-    fn judge_again(&self, input: &Case, record: &mut Record) -> Result<(), Error> {
+    /// One quick run, which is no part of the search's evidence.
+    fn trial(&self, input: &Case) -> Result<Trial, Error> {
         let judging = Judging {
             judge: self.checking.task.judge(),
             subjects: &[self.solution],
             batch: 1,
         };
-        match judging.run(input, RunMode::Quick, &mut Tally::default())? {
+        judging.run(input, RunMode::Quick, &mut Tally::default())
+    }
+
+    /// Finds out whether it fails on a stored answer, or else often on the generators' inputs.
+    fn count_own_failures(&self, record: &mut Record) -> Result<(), Error> {
+        let Checking {
+            task,
+            plan,
+            monitor,
+            ..
+        } = self.checking;
+        let (program, supply) = (record.program.get_or_insert_default(), &record.supply);
+        let failing = |slot, is_wanted: fn(&Origin) -> bool| match task.inputs().case(slot) {
+            Ok(it) if is_wanted(&it.input.origin) => {
+                let has_failed = matches!(self.trial(&it.input)?, Trial::Failed(_));
+                Ok(has_failed.then_some(it.input))
+            }
+            Ok(_) | Err(NoVerdict::Skip(_)) => Ok(None),
+            Err(NoVerdict::Error(error)) => Err(error),
+        };
+        let has_answer = |origin: &Origin| matches!(origin, Origin::Stored { answer: Some(_) });
+        for index in 0..supply.stored {
+            if failing(Slot::Stored(index), has_answer)?.is_some() {
+                program.fails_stored_answer = true;
+                return Ok(());
+            }
+        }
+        let (started, time) = (monitor.clock(), self.time_for(FOR_GENERATED_SAMPLE));
+        let (failures, workers) = (
+            Mutex::new(HashSet::new()),
+            Workers {
+                jobs: plan.jobs,
+                batch: 1,
+                monitor,
+            },
+        );
+        let scan = workers.first_hit(
+            (0..GENERATED_SAMPLE).filter(|_| !supply.families.is_empty()),
+            |_| monitor.since(started) < time,
+            |_, index, (): &mut ()| {
+                let failed = failing(
+                    Slot::Generated {
+                        seed: plan.seed,
+                        index,
+                    },
+                    |_| true,
+                )?;
+                let failures = &mut *locked(&failures);
+                failures.extend(failed.map(|it| it.text));
+                Ok((failures.len() as u64 >= COMMON_FAILURES).then_some(()))
+            },
+        );
+        program.generated_failures = locked(&failures).len() as u64;
+        scan.hit.transpose().map(drop)
+    }
+
+    /// The judge may know more now than when it let this failure go.
+    fn judge_again(&self, input: &Case, record: &mut Record) -> Result<(), Error> {
+        match self.trial(input)? {
             Trial::Failed(_) => self.add_case(input.clone(), record),
             _ => Ok(()),
         }

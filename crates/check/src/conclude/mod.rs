@@ -6,7 +6,7 @@ mod tests;
 use crate::doubt::{Doubt, Remedy};
 use crate::jury::error::FileError;
 use crate::jury::note::Support;
-use crate::record::{ProgramRecord, Record};
+use crate::record::{COMMON_FAILURES, ProgramRecord, Record};
 use crate::task::Form;
 use banrye_engine::input::case::Case;
 use banrye_engine::search::evidence::ENOUGH_CHECKED;
@@ -76,10 +76,11 @@ fn doubt_of_finding(record: &Record, found: &Counterexample<Case>) -> Option<Dou
         return Some(Doubt::MayBeInvalid(sign.clone()));
     }
     let program = record.program.as_ref()?;
-    let is_own_input = !record.is_named && !found.input.origin.is_drawn();
     let is_confirmed = match record.grounds.support {
         Support::Independent => true,
-        Support::Samples => is_own_input || program.fails_own_input,
+        Support::Samples => {
+            program.fails_stored_answer || program.generated_failures >= COMMON_FAILURES
+        }
         Support::Nothing => false,
     };
     if !is_confirmed && !program.trips_sanitizer && !record.is_known_wrong {

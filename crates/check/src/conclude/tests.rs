@@ -159,14 +159,14 @@ fn a_lone_reference_accuses_only_with_something_beside_its_word() {
             change(it);
         })
     };
-    let generated = |it: &mut Record| {
-        it.outcome.found.as_mut().unwrap().input.origin = Origin::Generated { family: 0, seed: 0 };
-    };
-    assert_eq!(with(Support::Samples, |_| {}), "lone_reference*");
-    assert_eq!(with(Support::Nothing, generated), "lone_reference*");
-    assert_eq!(with(Support::Samples, generated), "fault");
+    let common = |it: &mut Record| program(it).generated_failures = COMMON_FAILURES;
+    let rare = |it: &mut Record| program(it).generated_failures = COMMON_FAILURES - 1;
+    assert_eq!(with(Support::Samples, rare), "lone_reference*");
+    assert_eq!(with(Support::Nothing, common), "lone_reference*");
+    assert_eq!(with(Support::Samples, common), "fault");
     assert_eq!(
-        with(Support::Samples, |it| program(it).fails_own_input = true),
+        with(Support::Samples, |it| program(it).fails_stored_answer =
+            true),
         "fault"
     );
     assert_eq!(

@@ -101,7 +101,7 @@ pub enum Support {
     /// A stored answer, a second reference or a checker; or the finding needs no reference's word.
     #[default]
     Independent,
-    /// The reference reproduces the stored answers, so it is believed on the folder's own inputs.
+    /// The reference reproduces the stored answers, so it solves this problem.
     Samples,
     Nothing,
 }
