@@ -52,7 +52,7 @@ pub fn conclude(record: &Record) -> Conclusion {
         return Conclusion::DoesNotCompile(message.clone());
     }
     if let Some(found) = &record.outcome.found {
-        return match doubt_of_finding(record, found) {
+        return match doubt_of_finding(record) {
             Some(doubt) => Conclusion::Unsure(doubt, Some(found.clone())),
             None => Conclusion::Fault(found.clone()),
         };
@@ -71,7 +71,7 @@ pub fn conclude(record: &Record) -> Conclusion {
     }
 }
 
-fn doubt_of_finding(record: &Record, found: &Counterexample<Case>) -> Option<Doubt> {
+fn doubt_of_finding(record: &Record) -> Option<Doubt> {
     if let Some(sign) = &record.grounds.lax_sign {
         return Some(Doubt::MayBeInvalid(sign.clone()));
     }
