@@ -22,14 +22,14 @@ pub(super) fn compare_accepted(
     let [first, others @ ..] = sound else {
         return Ok(());
     };
+    if others.is_empty() || plan.only == Some(CaseKind::Stored) {
+        return Ok(());
+    }
     parts.choose_references(&sound[..1]);
     let submissions = parts.submissions.clone();
     let task = &*LocatedProblem::Files(parts.into()).open(opening)?;
     let supply = task.inputs().supply();
-    if others.is_empty()
-        || plan.only == Some(CaseKind::Stored)
-        || (!supply.draws && supply.families.is_empty())
-    {
+    if !supply.draws && supply.families.is_empty() {
         return Ok(());
     }
     let checking = Checking {

@@ -61,12 +61,15 @@ fn write(
     }
     reporter.say("")?;
     for fate in &set.fates {
-        report(
+        match report(
             fate,
             fate.test.map(|at| &*files[at]),
             &set.problem,
             reporter,
-        )?;
+        ) {
+            Err(Error::Interrupted) => {}
+            reported => reported?,
+        }
     }
     let score = |is_mutant, noun| {
         let all = set.fates.iter().filter(|it| it.is_mutant == is_mutant);
@@ -78,7 +81,16 @@ fn write(
     reporter.say(&format!(
         "\n{tests}, failing {wrong} and {mutants}; seed {seed}."
     ))?;
-    (set.notes.iter()).try_for_each(|note| reporter.say(&paint(NOTICE, printable(note))))
+    let doubt = set.doubt.as_ref().map(Doubt::to_string);
+    for note in set.notes.iter().chain(&doubt) {
+        reporter.say(&paint(NOTICE, printable(note)))?;
+    }
+    reporter.is_inconclusive |= doubt.is_some();
+    if set.is_interrupted {
+        Err(Error::Interrupted)
+    } else {
+        Ok(())
+    }
 }
 
 fn report(

@@ -126,7 +126,9 @@ fn open<P: Problem>(opening: &OpenOptions) -> Result<Box<dyn Task>, Error> {
             has_checker: false,
             is_interactive: false,
             has_constraints: false,
+            has_guessed_rules: false,
             output_only: false,
+            unread: Vec::new(),
             notes,
         },
     }))

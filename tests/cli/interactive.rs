@@ -111,6 +111,7 @@ fn a_kattis_package_brings_its_interactor() {
             "validation: custom interactive\nlimits:\n  time_limit: 2",
         )
         .write("p/output_validators/judge.py", INTERACTOR)
+        .write("p/input_validators/v.ctd", "INT(1, 15) NEWLINE")
         .write("p/data/secret/1.in", "15\n")
         .write("p/data/secret/1.ans", "15\n")
         .write("p/submissions/accepted/a.c", guessing(15, FLUSH))
@@ -122,5 +123,31 @@ fn a_kattis_package_brings_its_interactor() {
         desk.run("verify p --only corpus").ends(0, &["AC", "WA"]);
         desk.run("check p p/submissions/wrong_answer/b.c --no-sanitize")
             .ends(1, &["too many guesses"]);
+    }
+}
+
+#[test]
+fn a_dialogue_that_cannot_end_is_blamed_on_the_solution_with_its_true_cause() {
+    let slow = "import time\nwhile True: input(); time.sleep(0.002); print('>', flush=True)";
+    let wordy = "while True: input(); print('x' * 999, flush=True)";
+    let deaf = r#"for (;;) puts("1"), fflush(stdout);"#;
+    for (interactor, after, words) in [
+        (slow, FLUSH, "still talking"),
+        (wordy, deaf, "wait to write"),
+    ] {
+        if has("gcc") && has("python3") {
+            let stress = format!("{STRESS} --case 1 --time-limit 300ms --shrink-time 1ms --json");
+            let report = desk_with(&guessing(15, after))
+                .write("judge.py", interactor)
+                .run(&stress)
+                .json();
+            assert_finding(&report, "time_limit", "1\n", words);
+            assert!(
+                report["actual"]
+                    .as_str()
+                    .unwrap()
+                    .starts_with("solution:   8")
+            );
+        }
     }
 }

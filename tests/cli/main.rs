@@ -23,6 +23,8 @@ mod interactive;
 mod libraries;
 mod machine;
 mod neighbours;
+mod package_formats;
+mod package_links;
 mod packages;
 mod processes;
 mod reports;

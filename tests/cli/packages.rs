@@ -62,6 +62,7 @@ fn verify_names_each_submission_whose_verdict_is_not_the_expected_one() {
             [
                 "accepted/sum.hs - null",
                 "accepted/sum.py AC true",
+                "p inconclusive null",
                 "run_time_error/crash.py RTE true",
                 "time_limit_exceeded/slow.py TLE true",
                 "wrong_answer/blind.py AC false",
@@ -146,7 +147,7 @@ fn half_a_test_is_named_and_a_partial_solution_must_pass_something() {
             "data/secret/group/lost.ans",
             "secret/group/open has no `.ans`",
             "all.py fails no test",
-            "zero.py gets AC on no test of secret",
+            "zero.py gets WA on secret/group/big, not AC",
         ];
         desk.run("verify p --only corpus").ends(3, &said);
     }
@@ -155,19 +156,22 @@ fn half_a_test_is_named_and_a_partial_solution_must_pass_something() {
 #[test]
 fn time_outs_do_not_keep_a_submission_from_the_test_that_it_needs() {
     if has("python3") {
-        let desk = kattis("limits: {time_safety_margin: 1}");
-        desk.write("p/.timelimit", "1")
+        let desk = kattis(
+            "problem_format_version: 2025-09\nlimits: {time_multipliers: {time_limit_to_tle: 1}}",
+        );
+        desk.write("p/.timelimit", "0.5")
             .write("p/data/testdata.yaml", "input_validator_flags: 99")
             .write(
-                "p/submissions/run_time_error/late.py",
+                "p/submissions/odd/late.py",
                 "a, b = map(int, input().split())\nwhile a < 10: pass\n1 / 0",
             );
+        desk.write("p/submissions/submissions.yaml", "odd: {required: [RTE]}");
         for (name, input, sum) in [("a", "3 3", 6), ("z", "10 10", 20)] {
             desk.write(&format!("p/data/secret/{name}.in"), format!("{input}\n"))
                 .write(&format!("p/data/secret/{name}.ans"), format!("Sum {sum}\n"));
         }
         let ran = desk.run("verify p --only corpus --jobs 1 --json");
-        assert_eq!(verdicts(&ran)[1], "run_time_error/late.py TLE true");
+        assert_eq!(verdicts(&ran)[1], "odd/late.py TLE true");
     }
 }
 
@@ -194,12 +198,13 @@ fn a_group_with_no_test_yet_gets_the_new_ones() {
 fn submissions_yaml_and_a_custom_output_validator_are_obeyed() {
     if has("python3") {
         let desk = kattis("problem_format_version: 2025-09\nlimits: {time_limit: 5}");
-        let checker = "import sys\nword, total = input().split()\n\
+        let checker = "import sys\nword, _, total = input().partition(' ')\n\
             sys.exit(42 if word == sys.argv[4] and total == open(sys.argv[2]).read() .strip() else 43)";
         let rules = "odd/*:\n  sample: {permitted: [AC]}\n  secret/group: {required: [WA]}\nodd/{all,none}.py:\n  permitted: [AC, WA]";
         desk.write("p/output_validator/check.py", checker)
             .write("p/data/test_group.yaml", "output_validator_args: [Sum]")
             .write("p/data/sample/1.ans", "3\n")
+            .write("p/data/sample/1.out", "Sum 3\n")
             .write("p/data/secret/group/big.ans", "18\n")
             .write("p/submissions/submissions.yaml", rules)
             .write("p/submissions/odd/three.py", "print('Sum 3')")
@@ -273,13 +278,6 @@ fn what_is_not_supported_is_refused_by_name() {
         ("", "include/cpp/a.h", "", 2, "`include`"),
         ("", "data/sample/1.yaml", "args: [a]", 2, "`args`"),
         (
-            "",
-            "data/secret/testdata.yaml",
-            "output_validator_flags: case_sensitive",
-            2,
-            "other output validator arguments",
-        ),
-        (
             "validation: custom",
             "output_validators/v/build",
             "",
@@ -335,7 +333,7 @@ fn a_polygon_package_is_read_with_its_generated_tests() {
             ["solutions/blind.py WA true", "solutions/sum.py AC true"]
         );
         desk.run("tests p --out p --format polygon --mutants 0")
-            .ends(0, &["1 of 1 wrong"]);
+            .ends(4, &["1 of 1 wrong", "The rules are guessed"]);
         assert_eq!(desk.names_in("p/tests")[..3], ["01", "03", "03.a"]);
 
         desk.write(

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::formats::ledger::Unread;
 use crate::jury::note::{LaxSign, ReferenceFailure};
 use crate::wording::{amount, counted, grouped};
 use banrye_engine::ProblemError;
@@ -36,6 +37,8 @@ pub enum Doubt {
         file: String,
     },
     ReferenceFails(ReferenceFailure),
+    /// Parts of a package that could change the verdict.
+    UncheckedParts(Vec<Unread>),
     OwnReference,
     NoOutput,
     NoCase(Remedy),
@@ -95,6 +98,7 @@ impl Doubt {
             Self::UncheckedOverflow => "unchecked_overflow",
             Self::LaxChecker { .. } => "lax_checker",
             Self::ReferenceFails(_) => "reference_fails",
+            Self::UncheckedParts(_) => "unchecked_parts",
             Self::OwnReference => "own_reference",
             Self::NoOutput => "no_output",
             Self::NoCase(_) => "no_case",
@@ -159,6 +163,10 @@ impl fmt::Display for Doubt {
             ),
             Self::ReferenceFails(ReferenceFailure { file, words, .. }) => format!(
                 "Nothing was checked on inputs such as this, where {file} fails although it answers others as large: {words}. Mend the reference, or narrow the rules if the statement forbids the input."
+            ),
+            Self::UncheckedParts(parts) => format!(
+                "{} That could change the verdict; mend or remove what is named, or check it with the package's own tool.",
+                Vec::from_iter(parts.iter().map(Unread::to_string)).join(" ")
             ),
             Self::OwnReference => "It is the problem's only reference, so it was compared with itself. Pass another program with --reference.".into(),
             Self::NoOutput => "It printed nothing on any input. A program must read standard input and print its answer; if it only defines a function, make it call that.".into(),

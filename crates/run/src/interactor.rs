@@ -14,13 +14,16 @@ use crate::fresh::{Process, TICK};
 use crate::limits::Limits;
 use crate::runner::{Job, Runner};
 use crate::sys::Launch;
-use crate::{End, Program, Run, cannot, diagnose};
+use crate::{End, Program, Run, cannot, diagnose, left_files};
+use banrye_engine::input::case::Case;
 use banrye_engine::sync::locked;
 use banrye_engine::{Error, ProblemError};
 
 /// When both have waited this long, neither is about to speak.
 const DEADLOCK: Duration = Duration::from_millis(500);
 const LIMITS: Limits = Limits::generous(Duration::from_secs(30));
+/// Judges end a dialogue by the clock too, at about this many times the time limit.
+const LONGEST_DIALOGUE: u32 = 2;
 const LONGEST_TRANSCRIPT: usize = 64 << 10;
 
 /// What runtimes say of a token that is not what was wanted, and of one that is not there.
@@ -41,6 +44,15 @@ struct InteractorFails {
     said: String,
 }
 
+/// How a package's format has a checker or an interactor called, and what its statuses mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Protocol {
+    /// `input answer feedback`. 42 accepts, 43 rejects, and any other end is the judge's error.
+    Kattis,
+    /// `input output answer`. 0 accepts.
+    Testlib,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Side {
     Solution,
@@ -54,11 +66,14 @@ struct Log {
     last_speaker: Option<Side>,
     bytes: [usize; 2],
     closed_first: Option<Side>,
+    /// Whether each side's last words have yet to fit into the other's input.
+    is_writing: [bool; 2],
 }
 
 impl Log {
     fn add(&mut self, side: Side, bytes: &[u8]) {
         self.bytes[side as usize] += bytes.len();
+        self.is_writing[side as usize] = true;
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             if self.transcript.len() > LONGEST_TRANSCRIPT {
                 return;
@@ -85,16 +100,21 @@ fn relay(side: Side, log: &Arc<Mutex<Log>>) -> io::Result<(PipeWriter, PipeReade
             locked(&log).add(side, &buffer[..count]);
             // The other may have gone.
             let _ = to.write_all(&buffer[..count]);
+            locked(&log).is_writing[side as usize] = false;
         }
         locked(&log).closed_first.get_or_insert(side);
     })?;
     Ok((output, input, kept))
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Ending {
-    /// Each was waiting for the other.
-    Deadlock,
+    /// Each was waiting for the other: to read, or else for room to write.
+    Deadlock {
+        is_writing: bool,
+    },
+    /// The solution kept on talking.
+    Endless,
     /// The solution failed while the interactor was waiting for it.
     CutShort,
     Ruled,
@@ -107,21 +127,36 @@ pub(crate) struct Dialogue {
     /// The interactor's words, if its refusal is the verdict.
     pub rejection: Option<String>,
     pub hint: Option<&'static str>,
-    pub is_deadlock: bool,
+    /// Why banrye ended the dialogue, if it did.
+    pub stall: Option<&'static str>,
+    /// What an interactor that accepted has written for the checker.
+    pub for_checker: Option<Vec<u8>>,
 }
+
+/// Gives the content of the answer file for an input.
+type Answers = dyn Fn(&Case) -> Result<Vec<u8>, Error> + Send + Sync;
 
 /// The judge of an interactive problem.
 pub struct Interactor {
     runner: Runner,
     arguments: Vec<OsString>,
+    protocol: Option<Protocol>,
+    answers: Box<Answers>,
 }
 
 impl Interactor {
-    /// It is called as testlib's are, if it is one, and otherwise as Kattis calls it.
-    pub fn new(program: Program, more_arguments: Vec<OsString>) -> Self {
-        let files: &[_] = match program.source.contains("registerInteraction") {
-            true => &["input", "output"],
-            false => &["input", "answer", "./"],
+    /// With no protocol it is called as testlib's are, if it is one, and otherwise as Kattis calls
+    /// it, and the statuses of both are understood.
+    pub fn new(
+        program: Program,
+        more_arguments: Vec<OsString>,
+        protocol: Option<Protocol>,
+        answers: Box<Answers>,
+    ) -> Self {
+        let files: &[_] = match protocol {
+            Some(Protocol::Testlib) => &["input", "output", "answer"],
+            None if program.source.contains("registerInteraction") => &["input", "output"],
+            _ => &["input", "answer", "./"],
         };
         Self {
             arguments: files
@@ -130,15 +165,18 @@ impl Interactor {
                 .chain(more_arguments)
                 .collect(),
             runner: Runner::new(program),
+            protocol,
+            answers,
         }
     }
 
     pub(crate) fn talk_to(
         &self,
         solution: &Runner,
-        [input, answer]: [&[u8]; 2],
+        case: &Case,
         limits: &Limits,
     ) -> Result<Dialogue, Error> {
+        let (input, answer) = (&*case.text, &(self.answers)(case)?);
         let job = Job {
             arguments: &self.arguments,
             files: &[("input", input), ("answer", answer)],
@@ -146,50 +184,72 @@ impl Interactor {
             ..Job::default()
         };
         let (log, watched) = (Arc::default(), solution.program.watched(limits));
-        let (verdict, (mut run, ending)) = self.runner.with_launch(job, &LIMITS, |interactor| {
-            let (run, (verdict, ending)) = solution.with_launch(Job::default(), limits, |own| {
-                let ([run, verdict], ending) = converse([own, interactor], &watched, &log)?;
-                Ok((run, (verdict, ending)))
+        let (verdict, (mut run, ending, mut files)) =
+            self.runner.with_launch(job, &LIMITS, |interactor| {
+                let scratch = left_files::scratch_of(&interactor);
+                let (run, (verdict, ending)) =
+                    solution.with_launch(Job::default(), limits, |own| {
+                        let ([run, verdict], ending) = converse([own, interactor], &watched, &log)?;
+                        Ok((run, (verdict, ending)))
+                    })?;
+                Ok((
+                    verdict,
+                    (run, ending, left_files::collect(scratch.as_deref(), job)?),
+                ))
             })?;
-            Ok((verdict, (run, ending)))
-        })?;
         let mut log = locked(&log);
         run.stdout = std::mem::take(&mut log.transcript);
-        let (rejection, hint) = if ending == Ending::CutShort {
-            (None, None)
-        } else if ending == Ending::Deadlock {
-            let source = &solution.program.source;
-            let hint = match ["flush", "Flush", "endl"]
-                .iter()
-                .any(|it| source.contains(it))
-            {
-                true => {
-                    "Both sides wait to read. It reads when it is its turn to write, or one of its lines is not flushed."
-                }
-                false => {
-                    "Both sides wait to read, and the source never flushes. Flush the output after each line."
-                }
-            };
-            (None, Some(hint))
-        } else {
-            self.rule(&run, &verdict, &log).map_err(|said| {
-                let error = InteractorFails {
-                    name: self.runner.program.name.clone(),
-                    input: String::from_utf8_lossy(input)
-                        .trim_end()
-                        .chars()
-                        .take(200)
-                        .collect(),
-                    said,
-                };
-                Error::Problem(ProblemError::new(error, &self.runner.program.name))
-            })?
+        let flushes =
+            || (["flush", "Flush", "endl"].iter()).any(|it| solution.program.source.contains(it));
+        let (rejection, hint) = match ending {
+            Ending::CutShort | Ending::Endless => (None, None),
+            Ending::Deadlock { is_writing: true } => (
+                None,
+                Some(
+                    "Both sides wait to write: it keeps writing without reading the replies, and the pipes are full. Read each reply.",
+                ),
+            ),
+            Ending::Deadlock { .. } if flushes() => (
+                None,
+                Some(
+                    "Both sides wait to read. It reads when it is its turn to write, or one of its lines is not flushed.",
+                ),
+            ),
+            Ending::Deadlock { .. } => (
+                None,
+                Some(
+                    "Both sides wait to read, and the source never flushes. Flush the output after each line.",
+                ),
+            ),
+            Ending::Ruled => self
+                .rule(&run, &verdict, &log, files.contains_key("score.txt"))
+                .map_err(|said| {
+                    let error = InteractorFails {
+                        name: self.runner.program.name.clone(),
+                        input: String::from_utf8_lossy(input)
+                            .trim_end()
+                            .chars()
+                            .take(200)
+                            .collect(),
+                        said,
+                    };
+                    Error::Problem(ProblemError::new(error, &self.runner.program.name))
+                })?,
         };
+        let has_passed = rejection.is_none() && run.succeeded();
         Ok(Dialogue {
+            for_checker: (has_passed && self.protocol == Some(Protocol::Testlib))
+                .then(|| files.remove("output").unwrap_or_default()),
+            stall: match ending {
+                Ending::Deadlock { .. } => Some("it and the interactor waited for each other"),
+                Ending::Endless => {
+                    Some("it was still talking to the interactor after twice the time limit")
+                }
+                _ => None,
+            },
             run,
             rejection,
             hint,
-            is_deadlock: ending == Ending::Deadlock,
         })
     }
 
@@ -199,6 +259,7 @@ impl Interactor {
         run: &Run,
         verdict: &Run,
         log: &Log,
+        has_scored: bool,
     ) -> Result<(Option<String>, Option<&'static str>), String> {
         let program = &self.runner.program;
         let left_first = run.succeeded() && log.closed_first != Some(Side::Interactor);
@@ -207,20 +268,37 @@ impl Interactor {
         let has_spoken = log.bytes[Side::Solution as usize] > 0;
         let could_not_read =
             ((has_spoken || left_first) && names(BAD_TOKEN)) || (left_first && names(NO_TOKEN));
+        let is_kattis = self.protocol == Some(Protocol::Kattis);
+        let failure = |cause| Err([vec![cause], program.refusals()].concat().join("\n"));
         let words = match verdict.end {
+            _ if is_kattis && has_scored => {
+                return failure(
+                    "it writes score.txt, though the problem has no custom scores".into(),
+                );
+            }
+            End::Exited(status) if is_kattis && ![42, 43].contains(&status) => {
+                let said = verdict
+                    .stderr
+                    .trim()
+                    .lines()
+                    .next_back()
+                    .map(|it| format!(" ({it})"));
+                let said = said.unwrap_or_default();
+                return failure(format!(
+                    "it exited with status {status}, not 42 or 43{said}"
+                ));
+            }
             End::Exited(0 | 42) => {
                 let hint =
                     "The interactor had already accepted and ended. Exit after the last answer.";
                 return Ok((None, (!run.succeeded()).then_some(hint)));
             }
-            End::Exited(1 | 2 | 43) if !has_crashed => {
+            // testlib has 4 and 8 for an output that is too long and too short.
+            End::Exited(1 | 2 | 4 | 8 | 43) if !has_crashed || is_kattis => {
                 verdict.stderr.trim().lines().next_back().map(str::to_owned)
             }
             End::Exited(1) if could_not_read => Some(diagnose::cause(program, verdict, &LIMITS)),
-            _ => {
-                let cause = diagnose::cause(program, verdict, &LIMITS);
-                return Err([vec![cause], program.refusals()].concat().join("\n"));
-            }
+            _ => return failure(diagnose::cause(program, verdict, &LIMITS)),
         };
         let was_waited_for = log.last_speaker != Some(Side::Solution) || names(NO_TOKEN);
         let hint =
@@ -247,9 +325,11 @@ fn converse(
         sleep: Duration::MAX,
         ..*limits
     };
-    let (mut quiet, mut seen, mut is_stuck) = (Duration::ZERO, [0; 2], false);
-    let mut is_talking = true;
-    while !is_stuck && solution.runs_on(&while_talking, TICK)? {
+    let (mut quiet, mut asking, mut seen) = (Duration::ZERO, Duration::ZERO, [0; 2]);
+    let longest = (limits.time.saturating_mul(LONGEST_DIALOGUE))
+        .saturating_add(limits.sleep.min(2 * DEADLOCK));
+    let (mut is_talking, mut stall) = (true, None);
+    while stall.is_none() && solution.runs_on(&while_talking, TICK)? {
         is_talking = interactor.runs_on(&LIMITS, Duration::ZERO)?;
         if !is_talking {
             break;
@@ -257,8 +337,13 @@ fn converse(
         let Log {
             bytes,
             closed_first,
+            is_writing,
             ..
         } = *locked(log);
+        // Its own work counts against the time limit. This is its wait for ever more replies.
+        if bytes[Side::Solution as usize] > seen[Side::Solution as usize] && solution.is_asleep() {
+            asking += TICK;
+        }
         let is_quiet = bytes == seen && solution.is_asleep() && interactor.is_asleep();
         (quiet, seen) = (
             if is_quiet {
@@ -274,10 +359,23 @@ fn converse(
         } else {
             DEADLOCK
         };
-        is_stuck = quiet >= patience.min(limits.sleep);
+        if quiet >= patience.min(limits.sleep) {
+            let is_writing = is_writing[Side::Solution as usize];
+            stall = Some(Ending::Deadlock { is_writing });
+        } else if asking > longest {
+            stall = Some(Ending::Endless);
+        }
     }
     if !is_talking {
         let verdict = interactor.finish(&LIMITS)?;
+        // The questions have used up the interactor's time before the solution's.
+        if matches!(verdict.end, End::OverTime | End::Asleep) && asking > LIMITS.time / 2 {
+            let run = Run {
+                end: End::Asleep,
+                ..solution.finish(limits)?
+            };
+            return Ok(([run, verdict], Ending::Endless));
+        }
         // After a refusal, nothing that the solution does can change the verdict.
         let has_accepted = matches!(verdict.end, End::Exited(0 | 42));
         while_talking.sleep = solution.time_asleep() + limits.sleep.min(DEADLOCK);
@@ -297,11 +395,11 @@ fn converse(
         sleep: interactor.time_asleep() + patience,
         ..LIMITS
     };
-    while !is_stuck && interactor.runs_on(&until, TICK)? {}
+    while stall.is_none() && interactor.runs_on(&until, TICK)? {}
     let verdict = interactor.finish(&LIMITS)?;
-    let ending = if is_stuck {
+    let ending = if let Some(stall) = stall {
         run.end = End::Asleep;
-        Ending::Deadlock
+        stall
     } else if still_asked.is_some() && verdict.end == End::Asleep {
         Ending::CutShort
     } else {

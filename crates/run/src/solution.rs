@@ -5,14 +5,13 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use crate::diagnose;
-use crate::encoding::{as_sent, read_file};
 use crate::interactor::Dialogue;
 use crate::limits::{Limits, MB, MOST_BYTES, ProblemLimits};
 use crate::runner::Job;
 use crate::warm_or_fresh::{WarmOrFresh, accident};
 use crate::{Interactor, Program};
 use banrye_engine::Error;
-use banrye_engine::input::case::{Case, Origin};
+use banrye_engine::input::case::Case;
 use banrye_engine::judge::verdict::{Cost, Failure, Verdict};
 use banrye_engine::judge::{Leeway, RunMode};
 use banrye_engine::search::judging::{Observed, Subject};
@@ -82,14 +81,11 @@ impl Solution {
                 run: self.host.run(Job::on(&input.text), limits, mode)?,
                 rejection: None,
                 hint: None,
-                is_deadlock: false,
+                stall: None,
+                for_checker: None,
             });
         };
-        let answer = match &input.origin {
-            Origin::Stored { answer: Some(file) } => as_sent(read_file(file, MOST_BYTES)?),
-            _ => Vec::new(),
-        };
-        interactor.talk_to(&self.host.runner, [&input.text, &answer], limits)
+        interactor.talk_to(&self.host.runner, input, limits)
     }
 
     /// Whether any run has printed more than white space.
@@ -162,7 +158,8 @@ impl Subject<Case, Vec<u8>> for Solution {
             mut run,
             rejection,
             hint,
-            is_deadlock,
+            stall,
+            for_checker,
         } = self.run_within(input, &allowed, mode)?;
         if run.succeeded() && run.cpu > limits.time {
             self.has_used_margin.store(true, Relaxed);
@@ -174,8 +171,9 @@ impl Subject<Case, Vec<u8>> for Solution {
         if let Some(environment_error) = diagnose::foreign_path(program, &run) {
             return Err(environment_error.into());
         }
+        let is_checked = for_checker.is_some();
         Ok(Observed {
-            output: Some(std::mem::take(&mut run.stdout)),
+            output: for_checker.or_else(|| Some(std::mem::take(&mut run.stdout))),
             accident: (rejection.as_ref().map(|_| Verdict::WrongAnswer)).or(accident(&run)),
             cost: Cost {
                 time: run.cpu,
@@ -184,11 +182,15 @@ impl Subject<Case, Vec<u8>> for Solution {
                 memory_limit: limits.memory,
             },
             account: Some(Box::new(move |failure: &mut Failure, output, answer| {
-                run.stdout = output.unwrap_or_default();
+                if is_checked {
+                    failure.actual = String::from_utf8_lossy(&run.stdout).trim_end().into();
+                } else {
+                    run.stdout = output.unwrap_or_default();
+                }
                 if rejection.is_some() {
                     failure.cause = rejection;
-                } else if is_deadlock {
-                    failure.cause = Some("it and the interactor waited for each other".into());
+                } else if let Some(stall) = stall {
+                    failure.cause = Some(stall.into());
                 } else if !run.succeeded() {
                     failure.cause = Some(diagnose::cause(program, &run, &limits));
                 }

@@ -4,6 +4,7 @@
 mod tests;
 
 use crate::doubt::{Doubt, Remedy};
+use crate::formats::ledger::{Bearing, Unread};
 use crate::jury::error::FileError;
 use crate::jury::note::Support;
 use crate::record::{COMMON_FAILURES, ProgramRecord, Record};
@@ -107,15 +108,24 @@ fn unsure_failure(program: &ProgramRecord) -> Option<(Doubt, &Counterexample<Cas
     failures.into_iter().flatten().next()
 }
 
+/// `verdict` is the one that is wanted: on a solution, or on the package itself.
+pub fn doubt_of_unread(unread: &[Unread], verdict: Bearing) -> Option<Doubt> {
+    let parts = Vec::from_iter(unread.iter().filter(|it| it.bearing >= verdict).cloned());
+    (!parts.is_empty()).then_some(Doubt::UncheckedParts(parts))
+}
+
 /// Why the cases that passed show less than they seem to.
 fn doubt_of_judge(record: &Record, program: &ProgramRecord) -> Option<Doubt> {
     let review = &program.review;
     let is_silent =
         record.outcome.cases > 0 && !program.has_printed && program.evidence.checked == 0;
     let has_only_stored = record.plan.only == Some(CaseKind::Stored);
+    let is_free_of_rules =
+        record.about.form == Form::Folder && (has_only_stored || record.is_named);
     let doubts = [
         is_silent.then_some(Doubt::NoOutput),
-        review.has_guessed_rules.then_some(Doubt::GuessedRules),
+        doubt_of_unread(&record.about.unread, Bearing::Solutions),
+        (review.has_guessed_rules && !is_free_of_rules).then_some(Doubt::GuessedRules),
         (review.lax_checker.clone()).map(|file| Doubt::LaxChecker { file }),
         review.reference_failure.clone().map(Doubt::ReferenceFails),
         (program.is_own_reference && !has_only_stored).then_some(Doubt::OwnReference),

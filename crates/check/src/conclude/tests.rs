@@ -77,7 +77,9 @@ fn searched(inputs: u64, is_checked: bool) -> Record {
         has_checker: false,
         is_interactive: false,
         has_constraints: true,
+        has_guessed_rules: false,
         output_only: false,
+        unread: Vec::new(),
         notes: Vec::new(),
     };
     Record {
@@ -319,5 +321,27 @@ fn one_source_running_dry_is_not_all_that_there_is() {
     for only in [CaseKind::Stored, CaseKind::Smallest, CaseKind::Generated] {
         record.plan.only = Some(only);
         assert!(!has_checked_all(&record));
+    }
+}
+
+#[test]
+fn an_unread_part_of_a_package_leaves_no_verdict_that_it_could_change() {
+    use crate::formats::ledger::{Bearing, Unread};
+    let unread = |bearing| {
+        let (part, why) = ("`x` in problem.yaml".into(), "it is unknown".into());
+        vec![Unread { part, why, bearing }]
+    };
+    for (bearing, of_solution, is_package_in_doubt) in [
+        (Bearing::Nothing, "pass", false),
+        (Bearing::Package, "pass", true),
+        (Bearing::Solutions, "unchecked_parts", true),
+    ] {
+        assert_eq!(
+            verdict(passing(), |it| it.about.unread = unread(bearing)),
+            of_solution
+        );
+        let doubt = super::doubt_of_unread(&unread(bearing), Bearing::Package);
+        assert_eq!(doubt.is_some(), is_package_in_doubt);
+        assert!(doubt.is_none_or(|it| it.to_string().contains("`x` in problem.yaml")));
     }
 }

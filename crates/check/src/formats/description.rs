@@ -1,8 +1,8 @@
 //! Which file of a problem plays which role.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::package::Package;
 use super::pairs::PairFiles;
 use super::problem_program::SourceFile;
 use super::submission::{Submission, Timing};
@@ -47,8 +47,6 @@ pub struct Policy {
     pub trusts_stored_answers: bool,
     /// Whether 42 is the only status by which a validator accepts.
     pub validators_say_42: bool,
-    /// Whether each stored test must come with its answer.
-    pub requires_answers: bool,
 }
 
 impl Policy {
@@ -61,15 +59,11 @@ impl Policy {
         requires_references: false,
         trusts_stored_answers: true,
         validators_say_42: false,
-        requires_answers: false,
     };
 }
 
-/// By the validator's name.
-pub type ValidatorArguments = HashMap<String, Vec<String>>;
-
 /// One to give the answers, and others to vouch for them.
-const MOST_REFERENCES: usize = 3;
+pub const MOST_REFERENCES: usize = 3;
 
 #[derive(Clone, Debug)]
 pub struct Description {
@@ -80,8 +74,9 @@ pub struct Description {
     pub home: PathBuf,
     pub title: Option<String>,
     pub limits: ProblemLimits,
-    /// A package's.
+    /// A package has both of these.
     pub timing: Option<Timing>,
+    pub package: Option<Package>,
     /// Whether the references are meant to meet the limits, as a brute force is not.
     pub references_are_fast: bool,
     /// Whether they are an archive's, which the user neither wrote nor chose.
@@ -97,10 +92,8 @@ pub struct Description {
     /// Inputs are drawn from the first, and must satisfy them all.
     pub validator: Option<SourceFile>,
     pub more_validators: Vec<SourceFile>,
-    /// For the stored inputs on which the validators do not get their usual ones.
-    pub subtask_arguments: HashMap<PathBuf, ValidatorArguments>,
     pub checker: Option<SourceFile>,
-    /// It alone judges: a reference could give no answer, nor a checker read one.
+    /// It alone judges, unless a package's checker reads what it writes.
     pub interactor: Option<SourceFile>,
     pub fixed: Vec<PairFiles>,
     /// The user's own pairs, which run first.
@@ -117,6 +110,8 @@ pub struct Description {
     pub fresh: bool,
     /// Whether any input that cannot be judged breaks the problem.
     pub strict: bool,
+    /// Whether only stored inputs will run, so that nothing need be made ready for new ones.
+    pub is_stored_only: bool,
 }
 
 impl Description {
@@ -137,7 +132,7 @@ impl Description {
             submissions: Vec::new(),
             timing: None,
             more_validators: Vec::new(),
-            subtask_arguments: HashMap::new(),
+            package: None,
             notes: Vec::new(),
             generators: Vec::new(),
             single_generators: Vec::new(),
@@ -153,17 +148,11 @@ impl Description {
             tolerance: None,
             fresh: false,
             strict: false,
+            is_stored_only: false,
         }
     }
 
-    /// All or none: what some of them let through need not be an input of the problem.
     pub(super) fn set_validators(&mut self, mut validators: Vec<SourceFile>) {
-        if let Some(error) = validators.iter().find_map(SourceFile::environment_error) {
-            self.notes.push(format!(
-                "No input is validated or drawn, for want of a validator ({error})."
-            ));
-            return;
-        }
         // Inputs are drawn from the first, so it is the likeliest to run backwards.
         let is_script = |it: &SourceFile| it.path.extension().is_some_and(|it| it == "ctd");
         validators.sort_by_key(|it| (!is_script(it), !it.is_c_family()));
@@ -194,7 +183,7 @@ impl Description {
             .iter()
             .filter_map(|name: &String| Some(named(name)?.source.clone()));
         if self.references_are_fast {
-            self.references = chosen.take(MOST_REFERENCES).collect();
+            self.references = chosen.collect();
         }
     }
 }

@@ -12,6 +12,11 @@ pub enum FormatError {
     Unsupported { place: PathBuf, what: String },
     #[error("cannot read the samples in {}: {why}; download them again", file.display())]
     InvalidSamples { file: PathBuf, why: String },
+    #[error(
+        "{} is a link to {}, outside the problem's folder, and was not read; if you trust it, pass --allow with that path, or put a copy in the link's place",
+        link.display(), target.display()
+    )]
+    LinkLeadsOut { link: PathBuf, target: PathBuf },
     #[error("{file}: {why}")]
     UnknownLanguage { file: String, why: String },
     #[error("{} has no CASE.in file; --corpus takes CASE.in with CASE.out or CASE.ans", .0.display())]

@@ -14,7 +14,6 @@ const POLICY: Policy = Policy {
     requires_references: true,
     trusts_stored_answers: false,
     validators_say_42: false,
-    requires_answers: false,
 };
 
 /// The problem is named after `home`, and `testlib.h` is looked for around its `helpers`.

@@ -2,8 +2,12 @@
 
 pub mod description;
 pub mod error;
+pub mod groups;
 mod kattis;
+pub mod ledger;
+pub mod links;
 pub mod loose;
+pub mod package;
 pub mod pairs;
 mod polygon;
 pub mod problem_program;
@@ -22,8 +26,8 @@ use description::Description;
 /// Reads a folder in the format that its files show.
 pub fn read_folder(folder: &Path, name: String) -> Result<Description, Error> {
     let has = |name| folder.join(name).exists();
-    let is_kattis = has("problem.yaml")
-        && ["data", "submissions", "input_validators"]
+    let is_kattis = (has("problem.yaml") || has("domjudge-problem.ini"))
+        && ["data", "submissions", "input_validators", "generators"]
             .into_iter()
             .any(has);
     match (is_kattis, has("problem.xml")) {

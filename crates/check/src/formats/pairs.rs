@@ -11,7 +11,9 @@ use banrye_run::limits::MOST_BYTES;
 use banrye_run::{cannot, sys};
 
 /// Kattis packages nest groups of cases; the bound also ends a loop of links.
-const DEEPEST: usize = 6;
+pub(super) const DEEPEST: usize = 6;
+/// Where a Kattis package keeps what its validators must refuse.
+const INVALID_FOLDERS: [&str; 3] = ["invalid_input", "invalid_answer", "invalid_output"];
 const ANSWER_EXTENSIONS: [&str; 6] = ["ans", "out", "ANS", "OUT", "Ans", "Out"];
 
 #[derive(Clone, Debug)]
@@ -35,6 +37,19 @@ pub(super) fn sorted_entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     });
     paths.sort();
     Ok(paths)
+}
+
+/// The file itself, or all the files in a folder and below it.
+pub(super) fn files_below(path: &Path) -> Result<Vec<PathBuf>, Error> {
+    let (mut files, mut pending) = (Vec::new(), vec![(path.to_owned(), DEEPEST)]);
+    while let Some((path, depth)) = pending.pop() {
+        if !path.is_dir() {
+            files.push(path);
+        } else if depth > 0 {
+            pending.extend(sorted_entries(&path)?.into_iter().map(|it| (it, depth - 1)));
+        }
+    }
+    Ok(files)
 }
 
 pub(super) fn file_names(folder: &Path) -> Result<Vec<String>, Error> {
@@ -66,10 +81,8 @@ fn collect_pairs(folder: &Path, depth: usize, pairs: &mut Vec<PairFiles>) -> Res
     };
     for path in sorted_entries(folder)? {
         if path.is_dir() {
-            // A Kattis package keeps what its validators must refuse in `invalid_input` and so on.
-            let invalid = path
-                .file_name()
-                .is_some_and(|name| name.as_encoded_bytes().starts_with(b"invalid_"));
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let invalid = INVALID_FOLDERS.contains(&name.trim_end_matches('s'));
             if depth > 0 && !invalid {
                 collect_pairs(&path, depth - 1, pairs)?;
             }
@@ -84,8 +97,19 @@ fn collect_pairs(folder: &Path, depth: usize, pairs: &mut Vec<PairFiles>) -> Res
     Ok(())
 }
 
+/// banrye names an input that it saves after its hash, so an edit shows.
+fn is_as_saved(path: &Path, content: &[u8]) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.contains(&blake3::hash(content).to_hex()[..8])
+}
+
+/// A finding comes back byte for byte. A file that someone wrote or edited is read leniently.
 pub fn read_case_file(path: &Path) -> Result<Vec<u8>, Error> {
-    read_file(path, MOST_BYTES).map(as_sent)
+    let content = read_file(path, MOST_BYTES)?;
+    Ok(match is_as_saved(path, &content) {
+        true => content,
+        false => as_sent(content),
+    })
 }
 
 /// Stores a pair as `STEM.in` and `STEM.out`, and returns the input's path. Each file appears
@@ -135,7 +159,7 @@ fn is_free_for(input_path: &Path, input: &[u8], answer: Option<&[u8]>) -> bool {
 }
 
 /// Creates the file unless it exists, and tells whether it now holds this content.
-pub(super) fn create(path: &Path, content: &[u8]) -> io::Result<bool> {
+pub(crate) fn create(path: &Path, content: &[u8]) -> io::Result<bool> {
     let mut builder = tempfile::Builder::new();
     sys::open_to_all(&mut builder);
     let mut file = builder.tempfile_in(path.parent().unwrap_or(Path::new(".")))?;
@@ -149,15 +173,13 @@ pub(super) fn create(path: &Path, content: &[u8]) -> io::Result<bool> {
     }
 }
 
-/// Removes all but the newest pairs of a folder that banrye keeps for itself. Its own are those
-/// whose name has the start of the input's hash.
+/// Removes all but the newest pairs of a folder that banrye keeps for itself, if it saved them.
 pub fn forget_oldest(folder: &Path, kept: usize) {
     let mut pairs = find_pairs(folder, true).unwrap_or_default();
     pairs.retain(|pair| pair.input.parent() == Some(folder));
     pairs.sort_by_cached_key(|pair| pair.input.metadata().and_then(|file| file.modified()).ok());
     for PairFiles { input, answer } in pairs.into_iter().rev().skip(kept) {
-        let name = input.file_name().unwrap_or_default().to_string_lossy();
-        if fs::read(&input).is_ok_and(|text| name.contains(&blake3::hash(&text).to_hex()[..8])) {
+        if fs::read(&input).is_ok_and(|text| is_as_saved(&input, &text)) {
             for path in answer.iter().chain([&input]) {
                 let _ = fs::remove_file(path);
             }

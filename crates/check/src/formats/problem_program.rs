@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::error::FormatError;
 use banrye_engine::Error;
+use banrye_run::Protocol;
 use banrye_run::language::Language;
 
 /// Extensions of languages that judges take and banrye does not run.
@@ -18,6 +19,8 @@ pub struct SourceFile {
     pub language: Result<Option<Language>, String>,
     /// Words such as `50` and `{seed}`.
     pub arguments: Vec<String>,
+    /// How a checker or an interactor is called, where a package's format says so.
+    pub protocol: Option<Protocol>,
 }
 
 /// The language that a file's extension names, or why banrye cannot run it. `None` if it is no source.
@@ -36,6 +39,7 @@ impl SourceFile {
             path: path.to_owned(),
             language: Ok(Language::by_extension(path)),
             arguments,
+            protocol: None,
         }
     }
 
@@ -45,6 +49,7 @@ impl SourceFile {
             path,
             language: language.map(Some),
             arguments: Vec::new(),
+            protocol: None,
         }
     }
 

@@ -1,14 +1,15 @@
 //! A problem's example solutions, and the verdicts that they should get.
 
+use std::collections::HashSet;
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use globset::GlobMatcher;
 use serde::{Deserialize, Serialize};
 
 use super::problem_program::SourceFile;
 
-/// A verdict on one test, as packages know them.
+/// A verdict on one test, as packages know them, from the best to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Grade {
@@ -29,33 +30,50 @@ impl fmt::Display for Grade {
     }
 }
 
-/// Every test must get a permitted grade, and some test a required one.
+/// The grades that an expectation is about.
+#[derive(Clone, Debug)]
+pub enum Scope {
+    EveryTest,
+    /// The tests of these names, which reports call by the label.
+    Tests(String, HashSet<String>),
+    /// Only the one that becomes the submission's verdict.
+    Verdict,
+}
+
+/// Every grade must be a permitted one, and some grade a required one.
 #[derive(Clone, Debug)]
 pub struct Expectation {
-    /// `None` for all tests.
-    pub tests: Option<GlobMatcher>,
+    pub scope: Scope,
     pub permitted: Vec<Grade>,
     pub required: Vec<Grade>,
 }
 
-/// Whether a glob matches a path, or a folder that holds it.
-pub(super) fn matches(glob: &GlobMatcher, path: &str) -> bool {
-    let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-    folders.chain([path]).any(|path| glob.is_match(path))
+/// How a submission did. Each grade comes with its test's name.
+pub struct Grades<'a> {
+    pub by_test: Vec<(&'a str, Grade)>,
+    pub verdict: (&'a str, Grade),
 }
 
 impl Expectation {
     pub fn new(permitted: &[Grade], required: &[Grade]) -> Self {
         Self {
-            tests: None,
+            scope: Scope::EveryTest,
             permitted: permitted.into(),
             required: required.into(),
         }
     }
 
-    fn covered<'a>(&self, grades: &[(&'a str, Grade)]) -> Vec<(&'a str, Grade)> {
-        let is_covered = |test| self.tests.as_ref().is_none_or(|glob| matches(glob, test));
-        Vec::from_iter(grades.iter().copied().filter(|it| is_covered(it.0)))
+    pub fn on(self, scope: Scope) -> Self {
+        Self { scope, ..self }
+    }
+
+    fn covered<'a>(&self, grades: &Grades<'a>) -> Vec<(&'a str, Grade)> {
+        let all = grades.by_test.iter().copied();
+        match &self.scope {
+            Scope::EveryTest => all.collect(),
+            Scope::Tests(_, names) => all.filter(|it| names.contains(it.0)).collect(),
+            Scope::Verdict => vec![grades.verdict],
+        }
     }
 
     fn forbidden<'a>(&self, covered: &[(&'a str, Grade)]) -> Option<(&'a str, Grade)> {
@@ -66,8 +84,7 @@ impl Expectation {
         covered.iter().any(|it| self.required.contains(&it.1))
     }
 
-    /// What is wrong with these grades, each with its test's name.
-    fn objection(&self, grades: &[(&str, Grade)]) -> Option<String> {
+    fn objection(&self, grades: &Grades<'_>) -> Option<String> {
         let covered = self.covered(grades);
         let listed = |grades: &[Grade]| {
             let names: Vec<_> = grades.iter().map(Grade::to_string).collect();
@@ -80,11 +97,11 @@ impl Expectation {
             ));
         }
         let is_met = covered.is_empty() || self.has_required(&covered);
-        let place = self
-            .tests
-            .as_ref()
-            .map(|glob| format!(" of {}", glob.glob()));
-        let (required, place) = (listed(&self.required), place.unwrap_or_default());
+        let place = match &self.scope {
+            Scope::Tests(label, _) => format!(" of {label}"),
+            _ => String::new(),
+        };
+        let required = listed(&self.required);
         (!is_met).then(|| match self.required == Grade::FAILURES {
             true => format!("fails no test{place}"),
             false => format!("gets {required} on no test{place}"),
@@ -96,6 +113,8 @@ impl Expectation {
 pub struct Submission {
     pub source: SourceFile,
     pub expectations: Vec<Expectation>,
+    /// By the name of the group, which is empty for the whole.
+    pub scores: Vec<(String, RangeInclusive<f64>)>,
     /// Whether the time limit must leave room for it.
     pub sets_time_limit: bool,
 }
@@ -105,12 +124,35 @@ impl Submission {
         Self {
             source,
             expectations: vec![Expectation::new(permitted, required)],
+            scores: Vec::new(),
             sets_time_limit: permitted == [Grade::Ac],
         }
     }
 
     pub fn is_accepted(&self) -> bool {
-        (self.expectations.iter()).any(|it| it.tests.is_none() && it.permitted == [Grade::Ac])
+        let passes_all =
+            |it: &Expectation| matches!(it.scope, Scope::EveryTest) && it.permitted == [Grade::Ac];
+        self.expectations.iter().any(passes_all)
+    }
+
+    pub fn expects_only_a_verdict(&self) -> bool {
+        self.expectations
+            .iter()
+            .all(|it| matches!(it.scope, Scope::Verdict))
+    }
+
+    /// Whether a test that the judge does not come to could still break an expectation.
+    pub fn needs_every_test(&self) -> bool {
+        let is_open = |it: &Expectation| match it.scope {
+            Scope::Verdict => false,
+            Scope::Tests(..) => true,
+            // Any failure at which the judge stops settles these.
+            Scope::EveryTest => {
+                let wants_any = it.required == Grade::ANY || it.required == Grade::FAILURES;
+                it.permitted != [Grade::Ac] && (it.permitted != Grade::ANY || !wants_any)
+            }
+        };
+        self.expectations.iter().any(is_open)
     }
 
     pub fn must_fail(&self) -> bool {
@@ -129,7 +171,7 @@ impl Submission {
     }
 
     /// Whether these grades are all permitted, but a required one has yet to come.
-    pub fn awaits_a_grade(&self, grades: &[(&str, Grade)]) -> bool {
+    pub fn awaits_a_grade(&self, grades: &Grades<'_>) -> bool {
         let mut is_awaited = false;
         for expectation in &self.expectations {
             let covered = expectation.covered(grades);
@@ -141,7 +183,7 @@ impl Submission {
         is_awaited
     }
 
-    pub fn objection(&self, grades: &[(&str, Grade)]) -> Option<String> {
+    pub fn objection(&self, grades: &Grades<'_>) -> Option<String> {
         self.expectations.iter().find_map(|it| it.objection(grades))
     }
 }
@@ -150,6 +192,8 @@ impl Submission {
 #[derive(Clone, Copy, Debug)]
 pub struct Timing {
     pub is_stated: bool,
+    /// Whether a stated limit that is below the next margin is a flaw of the package.
+    pub demands_margin: bool,
     /// The limit is at least this many times the slowest run of a submission that sets it.
     pub above_accepted: f64,
     /// A slow submission should take this many times the limit.

@@ -1,11 +1,12 @@
-//! Adds tests to a folder, in one of three layouts. No file that is there is replaced.
+//! Adds tests to a folder, in one of three layouts. No test that is there is replaced.
 
 use std::collections::HashSet;
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::error::FormatError;
-use super::pairs::{create, read_case_file, sorted_entries};
+use super::pairs::{create, sorted_entries};
 use super::{kattis, polygon};
 use banrye_engine::Error;
 use banrye_run::cannot;
@@ -25,31 +26,62 @@ pub struct TestWriter {
     /// The last that was given out, or that a package has for its own.
     number: usize,
     entries: Vec<PathBuf>,
+    /// The `generators.yaml` that must list each test, and the group under which.
+    rules: Option<(PathBuf, String)>,
+}
+
+/// BAPCtools deletes from `data` whatever `generators.yaml` does not list. So such a package's new
+/// tests go to this folder of `generators`, with a rule that copies each.
+const BESIDE_GENERATORS: &str = "banrye";
+
+/// The text of `generators.yaml` with a rule for this test.
+fn with_rule(file: &Path, group: &str, stem: &str) -> Result<String, Error> {
+    let text = fs::read_to_string(file).map_err(cannot(format_args!("read {}", file.display())))?;
+    let entry = format!("{stem}: {{copy: {BESIDE_GENERATORS}/{stem}}}");
+    kattis::add_rule(&text, group, &entry).ok_or_else(|| {
+        let what = format!("no block of `data:` for {group} with an entry on each line, a layout");
+        FormatError::unsupported(file, &what)
+    })
+}
+
+/// The file is whole at every moment, and keeps its permissions.
+fn replace(file: &Path, text: &str) -> std::io::Result<()> {
+    let file = &file.canonicalize()?;
+    let mut new = tempfile::NamedTempFile::new_in(file.parent().unwrap_or(file))?;
+    new.write_all(text.as_bytes())?;
+    new.as_file()
+        .set_permissions(file.metadata()?.permissions())?;
+    Ok(new.persist(file).map(drop)?)
 }
 
 impl TestWriter {
     pub fn open(root: &Path, layout: Layout) -> Result<Self, Error> {
+        let mut rules = None;
         let (folder, prefix, endings) = match layout {
             Layout::Pairs => (root.to_owned(), "", [".in", ".out", ".desc"]),
             Layout::Kattis => {
-                let reason = if kattis::is_legacy(root)? {
-                    ".desc"
-                } else {
-                    ".yaml"
-                };
-                (
-                    kattis::group_for_new_tests(root)?,
-                    "banrye-",
-                    [".in", ".ans", reason],
-                )
+                let (is_legacy, group) = kattis::place_for_new_tests(root)?;
+                let (file, mut folder) = (
+                    root.join(kattis::GENERATORS_FILE),
+                    root.join("data").join(&group),
+                );
+                if file.exists() {
+                    // Better to refuse now than after the search.
+                    with_rule(&file, &group, "banrye")?;
+                    folder = file.with_file_name(BESIDE_GENERATORS);
+                    rules = Some((file, group));
+                }
+                let reason = if is_legacy { ".desc" } else { ".yaml" };
+                (folder, "banrye-", [".in", ".ans", reason])
             }
             Layout::Polygon => (root.join("tests"), "", ["", ".a", ".desc"]),
         };
         let mut number = 0;
         // A generated test has its number even while it has no file.
         if layout == Layout::Polygon && root.join("problem.xml").exists() {
-            let package = polygon::read(root, String::new())?;
-            number = package.fixed.len() + package.single_generators.len();
+            let package = polygon::read(root, String::new())?.package;
+            let tests = package.iter().flat_map(|it| &it.tests);
+            number = tests.filter(|it| it.name.starts_with("tests/")).count();
         }
         fs::create_dir_all(&folder).map_err(cannot(format_args!("make {}", folder.display())))?;
         let entries = sorted_entries(&folder)?;
@@ -66,6 +98,7 @@ impl TestWriter {
             endings,
             number,
             entries,
+            rules,
         })
     }
 
@@ -90,7 +123,7 @@ impl TestWriter {
                 && path
                     .metadata()
                     .is_ok_and(|it| it.len() == input.len() as u64)
-                && read_case_file(path).is_ok_and(|it| it == input)
+                && fs::read(path).is_ok_and(|it| it == input)
         };
         if let Some(same) = self.entries.iter().find(is_same) {
             return Ok((same.clone(), false));
@@ -104,6 +137,9 @@ impl TestWriter {
                 break stem;
             }
         };
+        let rules = (self.rules.as_ref())
+            .map(|(file, group)| with_rule(file, group, &stem).map(|text| (file, text)))
+            .transpose()?;
         let reason = match self.endings[2] {
             ".yaml" => format!("description: {}\n", serde_json::Value::from(reason)),
             _ => format!("{reason}\n"),
@@ -117,6 +153,9 @@ impl TestWriter {
             if !create(path, content).map_err(cannot(&action))? {
                 return Err(cannot(action)("another file has just taken that name"));
             }
+        }
+        if let Some((file, text)) = rules {
+            replace(file, &text).map_err(cannot(format_args!("write {}", file.display())))?;
         }
         Ok((paths[0].clone(), true))
     }

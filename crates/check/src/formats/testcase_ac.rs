@@ -7,10 +7,11 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::description::{ConstraintsSource, Description, Format, Policy, testlib_around};
+use super::ledger::{has_extension, is_inert};
 use super::pairs::{PairFiles, file_names};
 use super::problem_program::SourceFile;
 use super::submission::{Grade, Submission};
-use super::yaml;
+use super::{links, yaml};
 use banrye_engine::Error;
 use banrye_engine::judge::compare::Comparison;
 use banrye_run::language::Language;
@@ -27,7 +28,6 @@ const POLICY: Policy = Policy {
     requires_references: false,
     trusts_stored_answers: false,
     validators_say_42: false,
-    requires_answers: false,
 };
 
 const METADATA_KEYS: &str =
@@ -57,6 +57,10 @@ fn archived_type(folder: &Path) -> Option<&Path> {
 pub(super) fn read(folder: &Path, name: String) -> Result<Description, Error> {
     let mut names = file_names(folder)?;
     names.retain(|name| !is_litter(name));
+    let home = &folder.canonicalize().unwrap_or_else(|_| folder.into());
+    for name in names.iter().filter(|name| may_be_read(name)) {
+        links::require_inside(home, &folder.join(name))?;
+    }
     let file_named = |wanted: &str| names.iter().find(|it| it.eq_ignore_ascii_case(wanted));
     let metadata: Metadata = match file_named("metadata.yaml").or(file_named("metadata.yml")) {
         Some(name) => yaml::read(&folder.join(name), METADATA_KEYS)?,
@@ -131,6 +135,16 @@ pub(super) fn read(folder: &Path, name: String) -> Result<Description, Error> {
         }
     }
     Ok(parts)
+}
+
+/// A document or a picture is not, unless its name gives it a role.
+fn may_be_read(name: &str) -> bool {
+    let roles = "testcase singlegen generator correct rejected validator checker";
+    !is_inert(name.as_ref())
+        || has_extension(name.as_ref(), "h hpp")
+        || input_mark(name).is_some()
+        || is_answer(name)
+        || roles.split(' ').any(|role| name.starts_with(role))
 }
 
 /// What editors and version control leave beside a file.

@@ -3,12 +3,15 @@
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
-use serde_yaml_ng::Mapping;
+use serde_yaml_ng::{Mapping, Value};
 
 use super::error::FormatError;
 use banrye_engine::Error;
 use banrye_run::encoding::{decode, read_file};
 use banrye_run::limits::MB;
+
+/// `generators.yaml` may hold whole tests.
+const LARGEST: u64 = 16 * MB;
 
 /// A missing or empty file gives the defaults. An unknown key is let be, unless it is so like one of
 /// the `keys` that a setting would be lost.
@@ -16,12 +19,32 @@ pub(super) fn read<T: DeserializeOwned + Default>(path: &Path, keys: &str) -> Re
     if !path.exists() {
         return Ok(T::default());
     }
-    let text = decode(&read_file(path, MB)?);
+    let text = decode(&read_file(path, LARGEST)?);
     let settings = serde_yaml_ng::from_str::<Option<T>>(&text);
     let settings = settings.map_err(|error| FormatError::invalid(path, error))?;
     let written: Mapping = serde_yaml_ng::from_str(&text).unwrap_or_default();
     check_keys(path, written.keys().filter_map(|key| key.as_str()), keys)?;
     Ok(settings.unwrap_or_default())
+}
+
+/// A single value, as it was written.
+pub(super) fn text(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(number) => Some(number.to_string()),
+        Value::Bool(truth) => Some(truth.to_string()),
+        _ => None,
+    }
+}
+
+/// The words of a string, or the items of a list.
+pub(super) fn words(value: &Value) -> Vec<String> {
+    match value {
+        Value::Sequence(items) => items.iter().filter_map(text).collect(),
+        _ => (text(value).unwrap_or_default().split_whitespace())
+            .map(str::to_owned)
+            .collect(),
+    }
 }
 
 pub(super) fn check_keys<'a>(
@@ -38,7 +61,7 @@ pub(super) fn check_keys<'a>(
     }
 }
 
-fn near_miss<'a>(typed: &str, keys: &'a str) -> Option<&'a str> {
+pub(super) fn near_miss<'a>(typed: &str, keys: &'a str) -> Option<&'a str> {
     /// Enough for `timeLimitSec` to be like `timeLimitMs`, and too much for `notes` and `codes`.
     const ALIKE: f64 = 0.75;
     const LONG_PREFIX: usize = "timelimit".len();

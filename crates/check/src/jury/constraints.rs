@@ -17,17 +17,22 @@ pub(super) struct Stated {
     pub constraints: Constraints,
     /// Whether they are a guess, or a draft that nobody has checked.
     pub is_guessed: bool,
-    source: ConstraintsSource,
+    pub source: ConstraintsSource,
 }
 
 impl ConstraintsSource {
+    /// Whether banrye has just made them up.
+    pub fn is_guess(&self) -> bool {
+        matches!(self, Self::Guessed(_))
+    }
+
     /// The rules as written, and whether they are a guess or an unchecked draft.
     pub fn text(&self) -> Result<(String, bool), Error> {
         let text = match self {
             Self::Typed(text) | Self::Guessed(text) => text.clone(),
             Self::GivenFile(path) | Self::InFolder(path) => decode(&read_file(path, MOST_BYTES)?),
         };
-        let is_guessed = matches!(self, Self::Guessed(_)) || text.contains(UNSURE);
+        let is_guessed = self.is_guess() || text.contains(UNSURE);
         Ok((text, is_guessed))
     }
 

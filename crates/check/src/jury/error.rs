@@ -64,6 +64,10 @@ pub enum FileError {
         file: String,
         complaint: Complaint,
     },
+    InvalidAnswer {
+        test: String,
+        why: String,
+    },
     PrintsInvalidInput {
         file: String,
         occasion: Occasion,
@@ -76,6 +80,12 @@ pub enum FileError {
     },
     PrintsNothing {
         file: String,
+    },
+    /// A package's test, whose generator failed or could not be built.
+    NotGenerated {
+        test: String,
+        why: String,
+        is_of_machine: bool,
     },
     SilentReference {
         file: String,
@@ -226,6 +236,12 @@ fn describe(error: &FileError) -> String {
         ),
         FileError::PrintsNothing { file } => {
             format!("{file} prints nothing; a generator must print its input to standard output")
+        }
+        FileError::InvalidAnswer { test, why } => {
+            format!("the answer of {test} is not valid; {why}")
+        }
+        FileError::NotGenerated { test, why, .. } => {
+            format!("{test} could not be generated: {why}")
         }
         FileError::SilentReference { file } => format!(
             "{file} prints nothing; a program must read standard input and print its answer, so if it and the solution only define a function, make each call it"

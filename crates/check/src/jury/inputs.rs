@@ -33,6 +33,8 @@ const SHORT_INPUT: usize = 200;
 pub struct JuryInputs {
     pub(super) authored: Arc<Authored>,
     drawing: Option<Drawing>,
+    /// Whether inputs other than the stored ones can be judged.
+    allows_new: bool,
     policy: Policy,
     builder: Once,
 }
@@ -42,9 +44,18 @@ impl JuryInputs {
         Self {
             drawing: drawing::of(&authored, policy),
             authored,
+            allows_new: true,
             policy,
             builder: Once::new(),
         }
+    }
+
+    pub(super) fn has_new(&self) -> bool {
+        self.allows_new && (self.drawing.is_some() || !self.authored.generators.is_empty())
+    }
+
+    pub(super) fn keep_to_stored(&mut self) {
+        (self.drawing, self.allows_new) = (None, false);
     }
 
     /// Builds the generators beside the search. A case that needs one waits for it.
@@ -118,6 +129,7 @@ impl Inputs<Case> for JuryInputs {
             bulky,
             families: generators
                 .iter()
+                .filter(|_| self.allows_new)
                 .map(|it| it.helper.name().into())
                 .collect(),
             draws: self.drawing.is_some(),
@@ -150,7 +162,7 @@ impl Inputs<Case> for JuryInputs {
     }
 
     fn may_shrink(&self, found: &Case) -> bool {
-        found.origin.is_drawn() || !self.authored.has_guessed_rules()
+        self.allows_new && (found.origin.is_drawn() || !self.authored.has_guessed_rules())
     }
 
     fn second_look(&self, found: &Case) -> Look {

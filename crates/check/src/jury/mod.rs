@@ -4,42 +4,48 @@
 mod answerable_sizes;
 mod audit;
 mod authored;
+mod buildable;
 mod checker;
 pub mod constraints;
 mod drawing;
 pub mod error;
 mod generator;
 mod helper;
+mod implied_headers;
 mod inputs;
 mod instrumented_reference;
+mod interaction;
 mod judge;
 pub mod note;
 mod output_cache;
 mod reference;
+pub mod self_tests;
 mod stored;
+mod test_maker;
 mod validator;
 mod validity;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use crate::formats::description::Description;
+use crate::formats::description::{Description, MOST_REFERENCES};
 use crate::formats::problem_program::SourceFile;
 use crate::invalid_input::Complaint;
 use crate::jury::error::{Excerpt, Occasion};
 use crate::usage_error::UsageError;
 use authored::Authored;
 use banrye_engine::Error;
-use banrye_engine::input::Inputs;
 use banrye_engine::judge::RunMode;
 use banrye_engine::search::monitor::Monitor;
-use banrye_run::Interactor;
 use banrye_run::runner::Job;
 use banrye_run::warm_search::Shortcuts;
+use banrye_run::{Interactor, Protocol};
 use generator::Generator;
 use helper::{Helper, HelperContext};
 use inputs::JuryInputs;
+use interaction::Interaction;
 use judge::JuryJudge;
 use note::Note;
+use test_maker::TestMaker;
 use validity::Validity;
 
 /// With more cores than this, building the generators takes none from what is needed first.
@@ -51,7 +57,6 @@ pub struct Jury {
     pub judge: JuryJudge,
     /// What is missing, and what can still be run.
     pub notes: Vec<Note>,
-    interactor: OnceLock<Result<Arc<Interactor>, Error>>,
 }
 
 /// The files that can run here. If none can and `is_needed`, all are kept: an error will say why.
@@ -75,70 +80,107 @@ fn usable(sources: &[SourceFile], is_needed: bool, notes: &mut Vec<Note>) -> Vec
 }
 
 impl Jury {
-    /// Nothing but the constraints is read or built until it is needed.
+    /// Nothing is built until it is needed, but for what tells which of a package's programs can serve.
     pub fn new(mut parts: Description, monitor: &Arc<Monitor>, jobs: usize) -> Result<Self, Error> {
-        if parts.interactor.is_some() {
-            (parts.references, parts.checker) = (Vec::new(), None);
-        }
         let context = Arc::new(HelperContext::new(&parts, Arc::clone(monitor), jobs));
-        let stored = stored::load(&parts, &context);
-        let mut notes = Vec::new();
+        let (mut validity, mut notes) = (Validity::new(&parts, &context)?, Vec::new());
+        buildable::leave_out_the_rest(&mut parts, &mut validity, &context, &mut notes)?;
+        if parts.package.is_some() {
+            parts.references.truncate(MOST_REFERENCES);
+        }
+        let is_interactive = parts.interactor.is_some();
+        let maker = (parts.package.as_ref())
+            .map(|it| Arc::new(TestMaker::new(it, !is_interactive, &context)));
+        let stored = stored::load(&parts, maker.as_ref(), &context);
         let has_answers = stored.iter().any(|it| it.answer.is_some());
-        let references = usable(
+        let mut references = usable(
             &parts.references,
             !has_answers || parts.policy.requires_references || parts.strict,
             &mut notes,
         );
         let generators = usable(&parts.generators, true, &mut notes);
+        let generator =
+            |source| Generator::new(Helper::new(source, &context).with_implied_headers());
         let authored = Arc::new(Authored {
+            generators: generators.iter().map(generator).collect(),
             stored,
-            generators: generators
-                .iter()
-                .map(|it| Generator::new(Helper::new(it, &context)))
-                .collect(),
-            validity: Validity::new(&parts, &context)?,
+            validity,
+            maker,
             context,
         });
         notes.extend(stored::check_samples(&parts, &authored.validity)?);
-        let inputs = JuryInputs::new(Arc::clone(&authored), parts.policy);
-        if references.is_empty() && parts.checker.is_none() && parts.interactor.is_none() {
+        let mut inputs = JuryInputs::new(Arc::clone(&authored), parts.policy);
+        let interaction = Interaction::of(&parts, &references, &authored);
+        if let Some(interaction) = &interaction {
+            (references, parts.references) = (Vec::new(), Vec::new());
+            let protocol = parts.interactor.as_ref().and_then(|it| it.protocol);
+            parts
+                .checker
+                .take_if(|_| protocol != Some(Protocol::Testlib));
+            if !parts.is_stored_only && inputs.has_new() && !interaction.can_judge_new_inputs()? {
+                inputs.keep_to_stored();
+                notes.push(Note::FromReader("The interactor needs each test's answer file, which banrye cannot make for a new input.".into()));
+            }
+        } else if references.is_empty() && parts.checker.is_none() {
             notes.push(Note::NoReference { has_answers });
         }
-        if generators.is_empty() && !inputs.supply().draws && !parts.output_only {
+        if !inputs.has_new() && !parts.output_only && !parts.is_stored_only {
             notes.push(Note::OnlyFixedCases);
         }
         Ok(Self {
-            judge: JuryJudge::new(&parts, &references, authored),
+            judge: JuryJudge::new(&parts, &references, interaction, authored),
             inputs,
             parts,
             notes,
-            interactor: OnceLock::new(),
         })
     }
 
     /// Builds it, if there is one and that has not been done.
     pub fn interactor(&self) -> Result<Option<Arc<Interactor>>, Error> {
-        let context = &self.inputs.authored.context;
-        let build = |source: &SourceFile| {
-            let helper = Helper::new(source, context).variant(|options| options.warm = false);
-            let program = (context.monitor).while_building(helper.name(), || helper.compile())?;
-            Ok(Arc::new(Interactor::new(program, helper.arguments(&[]))))
-        };
-        let source = self.parts.interactor.as_ref();
-        (source.map(|it| self.interactor.get_or_init(|| build(it)).clone())).transpose()
+        self.judge
+            .interaction
+            .as_ref()
+            .map(Interaction::interactor)
+            .transpose()
+    }
+
+    /// The builds that a package's stored tests need, each of which may run beside the others. An
+    /// error comes again where the program is run.
+    pub fn builds(&self) -> Vec<Box<dyn Fn() + Send + Sync + '_>> {
+        let Authored {
+            validity, maker, ..
+        } = &*self.inputs.authored;
+        let mut builds: Vec<Box<dyn Fn() + Send + Sync>> = Vec::new();
+        for validator in validity.all_validators() {
+            builds.push(Box::new(|| {
+                drop(validity.is_usable(validator, RunMode::Quick))
+            }));
+        }
+        builds.push(Box::new(|| {
+            drop(self.judge.checker_helper().map(Helper::build))
+        }));
+        builds.push(Box::new(|| drop(self.interactor())));
+        let mut seen = std::collections::HashSet::new();
+        for maker in maker.iter() {
+            let generators = maker
+                .package
+                .tests
+                .iter()
+                .filter_map(|it| Some(&it.recipe.as_ref()?.generator));
+            for generator in generators.filter(|it| seen.insert(&it.path)) {
+                builds.push(Box::new(|| drop(maker.helper(generator).build())));
+            }
+        }
+        builds
+    }
+
+    /// A package's validators that could not be built so far.
+    pub fn unbuilt_validators(&self) -> Vec<(String, Error)> {
+        self.inputs.authored.validity.unbuilt()
     }
 
     pub fn shortcuts(&self) -> &Shortcuts {
         &self.inputs.authored.context.shortcuts
-    }
-
-    pub fn stored_files(&self) -> Vec<std::path::PathBuf> {
-        self.inputs
-            .authored
-            .stored
-            .iter()
-            .map(|it| it.file())
-            .collect()
     }
 
     pub fn can_validate(&self) -> bool {
@@ -164,7 +206,7 @@ impl Jury {
 
     /// Tidies a typed input if that makes it valid, or else says what is wrong with it.
     pub fn admit(&self, text: &mut Vec<u8>) -> Result<Option<Complaint>, Error> {
-        self.inputs.authored.validity.admit(text, None)
+        self.inputs.authored.validity.admit(text)
     }
 
     /// The answer of the reference with this name, or of the first.

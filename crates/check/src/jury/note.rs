@@ -41,13 +41,31 @@ pub enum Note {
     Skipped(FileError),
 }
 
+/// The line of a compiler's complaint that says most.
+pub fn first_error(complaint: &str) -> &str {
+    let mut lines = complaint.lines().map(str::trim);
+    (lines
+        .clone()
+        .find(|it| it.contains("rror"))
+        .or(lines.next()))
+    .unwrap_or_default()
+}
+
+/// Why a program cannot run here, in one line and without its name.
+pub fn why_left_out(error: &Error) -> String {
+    match (error.cause(), error.cause()) {
+        (Some(FormatError::UnknownLanguage { why, .. }), _) => why.clone(),
+        (_, Some(FileError::DoesNotCompile { message, .. })) => {
+            format!("it does not compile here ({})", first_error(message))
+        }
+        _ => error.to_string(),
+    }
+}
+
 impl Note {
     pub fn describe(&self) -> String {
         match self {
-        Self::LeftOut { file, why } => match why.cause() {
-            Some(FormatError::UnknownLanguage { why, .. }) => format!("{file} is left out: {why}."),
-            _ => format!("{file} is left out: {why}."),
-        },
+        Self::LeftOut { file, why } => format!("{file} is left out: {}.", why_left_out(why)),
         Self::NoReference { has_answers: true } => {
             "There is no reference, so only cases with a stored answer have their answers checked; pass --reference to check the rest.".into()
         }

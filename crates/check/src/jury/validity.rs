@@ -1,6 +1,6 @@
 //! Whether a text is an input of the problem.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::OsString;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
@@ -8,7 +8,9 @@ use std::sync::{Arc, Mutex};
 use super::constraints::Stated;
 use super::helper::{Helper, HelperContext, last_words, timed_out};
 use super::validator::Validator;
-use crate::formats::description::{ConstraintsSource, Description, ValidatorArguments};
+use crate::formats::description::{ConstraintsSource, Description};
+use crate::formats::package::Test;
+use crate::formats::problem_program::SourceFile;
 use crate::invalid_input::Complaint;
 use crate::jury::error::{Excerpt, Occasion};
 use banrye_engine::Error;
@@ -23,14 +25,17 @@ use banrye_run::runner::Job;
 pub(super) const KATTIS_YES: i32 = 42;
 const MOST_REMEMBERED: usize = 1 << 16;
 
-/// The arguments that a stored input has for itself, if it does.
-type Subtask<'a> = Option<&'a ValidatorArguments>;
-
 /// An input must satisfy both the validator and the constraints.
 pub(super) struct Validity {
     pub stated: Option<Stated>,
     pub validator: Option<Validator>,
     pub more_validators: Vec<Validator>,
+    /// A package's: those that only some of its tests get, and those of its answers.
+    group_validators: Vec<Validator>,
+    answer_validators: Vec<Validator>,
+    /// The names of a package's own validators, and why some could not be built.
+    of_package: Option<HashSet<String>>,
+    unbuilt: Mutex<BTreeMap<String, Error>>,
     must_say_42: bool,
     /// The word on each candidate, by its hash.
     known: Mutex<HashMap<blake3::Hash, bool>>,
@@ -39,19 +44,36 @@ pub(super) struct Validity {
 
 impl Validity {
     pub fn new(parts: &Description, context: &Arc<HelperContext>) -> Result<Self, Error> {
+        let new = |source: &SourceFile| {
+            Validator::new(Helper::new(source, context).with_implied_headers())
+        };
+        let package = || parts.package.iter();
+        let own = parts
+            .validator
+            .iter()
+            .chain(&parts.more_validators)
+            .filter(|it| it.path.starts_with(&parts.home));
+        let others =
+            package().flat_map(|it| it.group_validators.iter().chain(&it.answer_validators));
+        let names = own.chain(others).map(|it| it.name.clone());
         Ok(Self {
             stated: parts
                 .constraints
                 .as_ref()
                 .map(ConstraintsSource::read)
                 .transpose()?,
-            validator: parts
-                .validator
-                .as_ref()
-                .map(|source| Validator::new(Helper::new(source, context))),
-            more_validators: (parts.more_validators.iter())
-                .map(|source| Validator::new(Helper::new(source, context)))
+            validator: parts.validator.as_ref().map(new),
+            more_validators: parts.more_validators.iter().map(new).collect(),
+            group_validators: package()
+                .flat_map(|it| &it.group_validators)
+                .map(new)
                 .collect(),
+            answer_validators: package()
+                .flat_map(|it| &it.answer_validators)
+                .map(new)
+                .collect(),
+            of_package: parts.package.as_ref().map(|_| names.collect()),
+            unbuilt: Mutex::default(),
             must_say_42: parts.policy.validators_say_42,
             known: Mutex::default(),
             has_ruled: AtomicBool::new(false),
@@ -62,7 +84,8 @@ impl Validity {
         Some(&self.stated.as_ref()?.constraints)
     }
 
-    fn validators(&self) -> impl Iterator<Item = &Validator> {
+    /// Those that new inputs must satisfy.
+    pub fn validators(&self) -> impl Iterator<Item = &Validator> {
         self.validator.iter().chain(&self.more_validators)
     }
 
@@ -74,62 +97,149 @@ impl Validity {
         self.validators().try_for_each(|it| it.build(mode))
     }
 
-    pub fn complaint(&self, input: &[u8], mode: RunMode) -> Result<Option<Complaint>, Error> {
-        self.complaint_in(None, input, mode)
+    pub fn all_validators(&self) -> impl Iterator<Item = &Validator> {
+        (self.validators().chain(&self.group_validators)).chain(&self.answer_validators)
     }
 
-    fn complaint_in(
-        &self,
-        subtask: Subtask<'_>,
-        input: &[u8],
-        mode: RunMode,
-    ) -> Result<Option<Complaint>, Error> {
-        let mistake = || {
-            self.constraints()?
-                .admits(input)
-                .err()
-                .map(Complaint::Constraints)
-        };
+    fn is_packages(&self, validator: &Validator) -> bool {
+        (self.of_package.as_ref()).is_some_and(|it| it.contains(validator.as_written.name()))
+    }
+
+    /// Builds it. One of a package's own that does not build is only noted.
+    pub fn is_usable(&self, validator: &Validator, mode: RunMode) -> Result<bool, Error> {
+        match validator.build(mode) {
+            Err(error) if self.is_packages(validator) && !matches!(error, Error::Interrupted) => {
+                locked(&self.unbuilt).insert(validator.as_written.name().into(), error);
+                Ok(false)
+            }
+            built => built.map(|()| true),
+        }
+    }
+
+    pub fn unbuilt(&self) -> Vec<(String, Error)> {
+        locked(&self.unbuilt).clone().into_iter().collect()
+    }
+
+    /// The others go on validating, but they cannot be the only rules that new inputs come from.
+    pub fn give_up_unbuilt(&mut self) {
+        let unbuilt = locked(&self.unbuilt).clone();
+        let all = self
+            .validator
+            .take()
+            .into_iter()
+            .chain(self.more_validators.drain(..));
+        let mut built =
+            Vec::from_iter(all.filter(|it| !unbuilt.contains_key(it.as_written.name())));
+        if self.stated.is_none() {
+            self.group_validators.append(&mut built);
+        }
+        let mut built = built.into_iter();
+        (self.validator, self.more_validators) = (built.next(), built.collect());
+    }
+
+    pub fn complaint(&self, input: &[u8], mode: RunMode) -> Result<Option<Complaint>, Error> {
         Ok(self
-            .validators_complaint(subtask, input, mode)?
-            .or_else(mistake))
+            .validators_complaint(input, mode)?
+            .or_else(|| self.mistake(input)))
+    }
+
+    fn mistake(&self, input: &[u8]) -> Option<Complaint> {
+        self.constraints()?
+            .admits(input)
+            .err()
+            .map(Complaint::Constraints)
+    }
+
+    /// Rules that were guessed for a package hold only for the inputs that are drawn from them.
+    fn mistake_of_given(&self, input: &[u8]) -> Option<Complaint> {
+        let is_guess = self.stated.as_ref().is_some_and(|it| it.source.is_guess());
+        self.mistake(input)
+            .filter(|_| !is_guess || self.of_package.is_none())
     }
 
     fn validators_complaint(
         &self,
-        subtask: Subtask<'_>,
         input: &[u8],
         mode: RunMode,
     ) -> Result<Option<Complaint>, Error> {
-        let mut complaints = self
-            .validators()
-            .map(|it| self.ask(it, subtask, input, mode));
+        let mut complaints = self.validators().map(|it| {
+            let arguments = &it.as_written.arguments(&[]);
+            self.ask(
+                it,
+                Job {
+                    arguments,
+                    ..Job::on(input)
+                },
+                mode,
+            )
+        });
         complaints.find_map(Result::transpose).transpose()
+    }
+
+    /// By the validators that the package has for this test, with its arguments.
+    pub fn complaint_of_test(&self, test: &Test, input: &[u8]) -> Result<Option<Complaint>, Error> {
+        let validators = self.validators().chain(&self.group_validators);
+        let complaint = self.ask_about(test, validators, Job::on(input))?;
+        Ok(complaint.or_else(|| self.mistake_of_given(input)))
+    }
+
+    pub fn complaint_of_answer(
+        &self,
+        test: &Test,
+        input: &[u8],
+        answer: &[u8],
+    ) -> Result<Option<Complaint>, Error> {
+        let job = Job {
+            arguments: &["input".into()],
+            files: &[("input", input)],
+            ..Job::on(answer)
+        };
+        self.ask_about(test, self.answer_validators.iter(), job)
+    }
+
+    /// Only the most careful run may refuse a test.
+    fn ask_about<'a>(
+        &self,
+        test: &Test,
+        validators: impl Iterator<Item = &'a Validator>,
+        job: Job<'_>,
+    ) -> Result<Option<Complaint>, Error> {
+        for validator in validators {
+            let own = match test.validators.get(validator.as_written.name()) {
+                Some(words) => words.iter().map(OsString::from).collect(),
+                None if self.is_packages(validator) => continue,
+                None => validator.as_written.arguments(&[]),
+            };
+            let arguments = &[job.arguments, &own].concat();
+            let ask = |mode| match self.is_usable(validator, mode)? {
+                true => self.ask(validator, Job { arguments, ..job }, mode),
+                false => Ok(None),
+            };
+            if let Some(complaint) = ask(RunMode::Quick)?
+                && let Some(sure) = match self.is_usable(validator, RunMode::Final)? {
+                    true => ask(RunMode::Final)?,
+                    false => Some(complaint),
+                }
+            {
+                return Ok(Some(sure));
+            }
+        }
+        Ok(None)
     }
 
     fn ask(
         &self,
         validator: &Validator,
-        subtask: Subtask<'_>,
-        input: &[u8],
+        job: Job<'_>,
         mode: RunMode,
     ) -> Result<Option<Complaint>, Error> {
+        let input = job.input;
         if let Some(script) = validator.script()? {
             let file = validator.as_written.name().into();
             return Ok((script.complaint(input)).map(|words| Complaint::Validator { file, words }));
         }
         let validator = validator.helper(mode)?;
-        let arguments = &match subtask.and_then(|it| it.get(validator.name())) {
-            Some(own) => own.iter().map(OsString::from).collect(),
-            None => validator.arguments(&[]),
-        };
-        let run = validator.run(
-            Job {
-                arguments,
-                ..Job::on(input)
-            },
-            mode,
-        )?;
+        let run = validator.run(job, mode)?;
         // It may loop on a text that is not valid, but not on every text.
         if !timed_out(&run) {
             self.has_ruled.store(true, Relaxed);
@@ -171,7 +281,7 @@ impl Validity {
             return Ok(is_valid);
         }
         let is_valid = self
-            .validators_complaint(None, candidate, RunMode::Quick)?
+            .validators_complaint(candidate, RunMode::Quick)?
             .is_none();
         let mut known = locked(&self.known);
         if known.len() >= MOST_REMEMBERED {
@@ -183,26 +293,24 @@ impl Validity {
 
     /// Makes a typed input valid if stray spaces are all that is wrong with it, or else says what
     /// is. Spaces may matter to a problem, so they are tidied only if the text is refused as it is.
-    pub fn admit(
-        &self,
-        text: &mut Vec<u8>,
-        subtask: Subtask<'_>,
-    ) -> Result<Option<Complaint>, Error> {
-        if self.complaint_in(subtask, text, RunMode::Quick)?.is_none() {
+    pub fn admit(&self, text: &mut Vec<u8>) -> Result<Option<Complaint>, Error> {
+        let complaint_of = |text: &[u8], mode| {
+            let complaint = self.validators_complaint(text, mode)?;
+            Ok::<_, Error>(complaint.or_else(|| self.mistake_of_given(text)))
+        };
+        if complaint_of(text, RunMode::Quick)?.is_none() {
             return Ok(None);
         }
         let mut complaint = None;
         for everywhere in [false, true] {
             let tidy = tidied(text, everywhere);
-            complaint = self.complaint_in(subtask, &tidy, RunMode::Quick)?;
+            complaint = complaint_of(&tidy, RunMode::Quick)?;
             if complaint.is_none() {
                 *text = tidy;
                 return Ok(None);
             }
         }
-        Ok(self
-            .complaint_in(subtask, text, RunMode::Final)?
-            .and(complaint))
+        Ok(complaint_of(text, RunMode::Final)?.and(complaint))
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::corpus::as_tag;
-use super::{About, Batch, Form, Task};
+use super::{About, Batch, Form, OpenOptions, Task};
 use crate::formats::description::{Description, Format};
 use crate::invalid_input::Complaint;
 use crate::jury::Jury;
@@ -24,12 +24,12 @@ use banrye_run::warm_search::Shortcuts;
 use banrye_run::{Interactor, Key};
 
 pub struct Files {
-    jury: Jury,
+    pub jury: Jury,
     about: About,
 }
 
 /// A folder's name; or a loose file's, with its folder's, since so many are called `brute`.
-pub fn tag_of(parts: &Description) -> String {
+fn tag_of(parts: &Description) -> String {
     let name = |path: Option<&Path>| {
         path.and_then(Path::file_stem)
             .unwrap_or_default()
@@ -57,7 +57,16 @@ fn identity_of(jury: &Jury) -> String {
 }
 
 impl Files {
-    pub fn new(jury: Jury, tag: String, notes: Vec<Note>) -> Self {
+    pub fn open(mut parts: Description, opening: &OpenOptions) -> Result<Self, Error> {
+        let (tag, mut notes) = (tag_of(&parts), Vec::new());
+        if let Some(corpus) = &opening.corpus {
+            parts.corpus = corpus.pairs(&tag, None, &[], &mut notes)?;
+        }
+        parts.comparison = opening.comparison.or(parts.comparison);
+        parts.tolerance = opening.tolerance.or(parts.tolerance);
+        notes.extend(parts.notes.iter().cloned().map(Note::FromReader));
+        (parts.fresh, parts.strict) = (opening.fresh, opening.strict);
+        let jury = Jury::new(parts, &opening.monitor, opening.jobs)?;
         let parts = &jury.parts;
         let about = About {
             form: if parts.format == Format::Loose {
@@ -81,10 +90,16 @@ impl Files {
             has_checker: jury.judge.has_checker(),
             is_interactive: parts.interactor.is_some(),
             has_constraints: parts.constraints.is_some(),
+            has_guessed_rules: parts.constraints.as_ref().is_some_and(|it| it.is_guess()),
             output_only: parts.output_only,
             notes: [jury.notes.clone(), notes].concat(),
+            unread: parts
+                .package
+                .iter()
+                .flat_map(|it| it.unread.clone())
+                .collect(),
         };
-        Self { jury, about }
+        Ok(Self { jury, about })
     }
 }
 
@@ -129,7 +144,8 @@ impl Task for Files {
     }
 
     fn review(&self) -> Result<Review, Error> {
-        let notes = self.jury.inputs.review()?;
+        let mut notes = self.jury.inputs.review()?;
+        notes.extend(self.jury.judge.unbuilt_references());
         Ok(Review {
             notes,
             ..self.jury.judge.review()?
@@ -149,10 +165,6 @@ impl Task for Files {
             name: name.map(str::to_owned),
             answers: Vec::new(),
         }))
-    }
-
-    fn stored_files(&self) -> Vec<std::path::PathBuf> {
-        self.jury.stored_files()
     }
 
     fn audit(&self, plan: &Plan) -> Result<Vec<(String, Outcome<Case>)>, Error> {

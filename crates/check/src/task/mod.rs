@@ -2,7 +2,7 @@
 
 pub mod beside_solution;
 pub mod corpus;
-mod files;
+pub(crate) mod files;
 pub mod given_parts;
 pub mod locate;
 
@@ -11,9 +11,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::formats::description::Description;
+use crate::formats::ledger::Unread;
 use crate::formats::problem_program::SourceFile;
 use crate::invalid_input::Complaint;
-use crate::jury::Jury;
 use crate::jury::note::{Grounds, Note, Review};
 use banrye_engine::Error;
 use banrye_engine::input::Inputs;
@@ -73,11 +73,6 @@ pub trait Task: Send + Sync {
     /// Tests the problem's own solvers or references, and gives each one's name and outcome.
     fn audit(&self, plan: &Plan) -> Result<Vec<(String, Outcome<Case>)>, Error>;
 
-    /// The file of each stored case, or the name of the generator that prints it.
-    fn stored_files(&self) -> Vec<PathBuf> {
-        Vec::new()
-    }
-
     /// The faulty solvers that are built in, with their names.
     fn known_faults(&self) -> Vec<(String, Box<AnySubject>)> {
         Vec::new()
@@ -128,9 +123,13 @@ pub struct About {
     pub has_checker: bool,
     pub is_interactive: bool,
     pub has_constraints: bool,
+    /// Whether banrye made them up from the stored inputs.
+    pub has_guessed_rules: bool,
     /// Whether it has one input, which is empty.
     pub output_only: bool,
     pub notes: Vec<Note>,
+    /// What banrye did not check of a package.
+    pub unread: Vec<Unread>,
 }
 
 /// A problem that is built in.
@@ -200,18 +199,7 @@ impl LocatedProblem {
     pub fn open(self, opening: &OpenOptions) -> Result<Box<dyn Task>, Error> {
         match self {
             Self::BuiltIn(listing) => (listing.open)(opening),
-            Self::Files(mut parts) => {
-                let (tag, mut notes) = (files::tag_of(&parts), Vec::new());
-                if let Some(corpus) = &opening.corpus {
-                    parts.corpus = corpus.pairs(&tag, None, &[], &mut notes)?;
-                }
-                parts.comparison = opening.comparison.or(parts.comparison);
-                parts.tolerance = opening.tolerance.or(parts.tolerance);
-                notes.extend(parts.notes.iter().cloned().map(Note::FromReader));
-                (parts.fresh, parts.strict) = (opening.fresh, opening.strict);
-                let folder = Jury::new(*parts, &opening.monitor, opening.jobs)?;
-                Ok(Box::new(files::Files::new(folder, tag, notes)))
-            }
+            Self::Files(parts) => Ok(Box::new(files::Files::open(*parts, opening)?)),
         }
     }
 }

@@ -7,8 +7,9 @@ use std::time::Duration;
 use super::candidates::{AnswerKind, Candidate, Collector, Goal, cover};
 use super::suspects::{Suspect, mutants_of, wrong_submissions};
 use crate::checking::{Author, Checking, Running};
-use crate::conclude::Conclusion;
+use crate::conclude::{Conclusion, doubt_of_unread};
 use crate::doubt::Doubt;
+use crate::formats::ledger::Bearing;
 use crate::listener::{Listener, News};
 use crate::task::{LocatedProblem, OpenOptions, Task};
 use crate::usage_error::UsageError;
@@ -43,6 +44,10 @@ pub struct TestSet {
     pub tests: Vec<Test>,
     pub fates: Vec<Fate>,
     pub notes: Vec<String>,
+    /// Why the tests may not be the problem's, or may not be answered as its judge would.
+    pub doubt: Option<Doubt>,
+    /// Whether the search was cut short. The fates are then only those that were settled.
+    pub is_interrupted: bool,
 }
 
 pub struct Test {
@@ -95,26 +100,40 @@ pub fn build(
         listener,
         candidates: Vec::new(),
         doubts: BTreeMap::new(),
+        settled: BTreeSet::new(),
     };
     let slowest = builder.collect()?;
 
     let folder = tempfile::tempdir().map_err(cannot("make a folder for the mutants"))?;
-    let mut suspects = wrong_submissions(task, parts.as_ref(), time_limit, workers, &mut notes)?;
-    let mut references = parts.iter().flat_map(|it| &it.references);
-    if let Some(original) = references.find(|it| Some(&it.name) == about.reference.as_ref()) {
-        let patience = (slowest * HUNG).max(LEAST_PATIENCE);
-        let mutants = (wanted.mutants, plan.seed);
-        suspects.extend(mutants_of(
-            original,
-            task,
-            mutants,
-            patience,
-            folder.path(),
-            workers,
-        )?);
-    }
-    builder.catch(&suspects, wanted.tests)?;
-    Ok(builder.finish(&suspects, wanted.tests, notes))
+    let mut suspects = Vec::new();
+    let mut hunt = || {
+        suspects = wrong_submissions(task, parts.as_ref(), time_limit, workers, &mut notes)?;
+        let mut references = parts.iter().flat_map(|it| &it.references);
+        if let Some(original) = references.find(|it| Some(&it.name) == about.reference.as_ref()) {
+            let patience = (slowest * HUNG).max(LEAST_PATIENCE);
+            let mutants = (wanted.mutants, plan.seed);
+            suspects.extend(mutants_of(
+                original,
+                task,
+                mutants,
+                patience,
+                folder.path(),
+                workers,
+            )?);
+        }
+        builder.catch(&suspects, wanted.tests)
+    };
+    // The candidates are sound, so an interrupt need not lose them.
+    let is_interrupted = match hunt() {
+        Err(Error::Interrupted) => true,
+        hunted => hunted.map(|()| false)?,
+    };
+    let guessed = (about.has_guessed_rules).then_some(Doubt::GuessedRules);
+    Ok(TestSet {
+        doubt: doubt_of_unread(&about.unread, Bearing::Solutions).or(guessed),
+        is_interrupted,
+        ..builder.finish(&suspects, wanted.tests, notes)
+    })
 }
 
 struct Builder<'a> {
@@ -127,6 +146,8 @@ struct Builder<'a> {
     candidates: Vec<Candidate>,
     /// What the search for a wrong submission ended in, if not in a fault.
     doubts: BTreeMap<Goal, Doubt>,
+    /// The suspects that are caught, or whose own search has ended.
+    settled: BTreeSet<Goal>,
 }
 
 impl Builder<'_> {
@@ -206,11 +227,25 @@ impl Builder<'_> {
             .any(|it| it.goals.contains(&suspect.goal))
     }
 
+    /// Tells at once what came of a wrong submission.
+    fn settle(&mut self, suspect: &Suspect) {
+        self.settled.insert(suspect.goal);
+        if suspect.source.is_some() {
+            let fate = if self.is_caught(suspect) {
+                "is caught"
+            } else {
+                "is not caught"
+            };
+            (self.listener)(News::Remark(&format!("{} {fate}.", suspect.name)));
+        }
+    }
+
     /// The inputs for the bounds are kept anyway, so whatever they fail needs no more thought.
     fn catch(&mut self, suspects: &[Suspect], most: usize) -> Result<(), Error> {
         let base = cover(&self.candidates, (2 * most).div_ceil(3));
         self.try_on(&Vec::from_iter(suspects), &base, true)?;
-        let left: Vec<_> = suspects.iter().filter(|it| !self.is_caught(it)).collect();
+        let (caught, left): (Vec<_>, Vec<_>) = suspects.iter().partition(|it| self.is_caught(it));
+        caught.into_iter().for_each(|it| self.settle(it));
         let others: Vec<_> = (0..self.candidates.len())
             .filter(|at| !base.contains(at))
             .collect();
@@ -222,6 +257,7 @@ impl Builder<'_> {
                 self.candidates.push(found);
                 self.try_on(&left, &[self.candidates.len() - 1], true)?;
             }
+            self.settle(suspect);
         }
         Ok(())
     }
@@ -326,7 +362,13 @@ impl Builder<'_> {
         TestSet {
             problem: self.task.about().problem.clone(),
             tests: chosen.iter().copied().map(test).collect(),
-            fates: suspects.iter().map(fate).collect(),
+            fates: (suspects
+                .iter()
+                .filter(|it| self.settled.contains(&it.goal) || self.is_caught(it)))
+            .map(fate)
+            .collect(),
+            doubt: None,
+            is_interrupted: false,
             notes,
         }
     }

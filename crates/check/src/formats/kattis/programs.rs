@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::formats::ledger::Ledger;
 use crate::formats::pairs::sorted_entries;
 use crate::formats::problem_program::{SourceFile, language_of};
 use banrye_engine::Error;
@@ -9,7 +10,7 @@ use banrye_run::encoding::{decode, read_file};
 use banrye_run::language::Language;
 use banrye_run::limits::MB;
 
-fn source(path: &Path) -> String {
+pub(super) fn source(path: &Path) -> String {
     decode(&read_file(path, MB).unwrap_or_default())
 }
 
@@ -18,7 +19,7 @@ fn language(path: &Path) -> Option<Result<Language, String>> {
     Some(
         match path.extension()?.to_str()? {
             "C" => Language::named("cpp"),
-            "py3" => Language::named("python"),
+            "py3" | "cpy" => Language::named("python"),
             "py" if source(path).lines().take(1).any(is_python_2) => {
                 Err("banrye cannot run Python 2".into())
             }
@@ -30,10 +31,9 @@ fn language(path: &Path) -> Option<Result<Language, String>> {
 }
 
 /// The programs in a folder of the package, which need not exist.
-pub(super) fn programs_in(home: &Path, folder: &str) -> Result<Vec<SourceFile>, Error> {
-    let programs = names_in(home, folder)?
-        .into_iter()
-        .map(|name| program(home, &name, None));
+pub(super) fn programs_in(ledger: &mut Ledger, folder: &str) -> Result<Vec<SourceFile>, Error> {
+    let names = names_in(&ledger.home, folder)?;
+    let programs = names.iter().map(|name| program(ledger, name, None));
     programs.filter_map(Result::transpose).collect()
 }
 
@@ -52,14 +52,19 @@ pub(super) fn names_in(home: &Path, folder: &str) -> Result<Vec<String>, Error> 
         .collect())
 }
 
-/// `None` for what is no program, such as a header, a backup or a compiled file.
+/// Claims a program. `None` for what is none, such as a header, a backup or a compiled file.
 pub(super) fn program(
-    home: &Path,
+    ledger: &mut Ledger,
     name: &str,
     entry: Option<&str>,
 ) -> Result<Option<SourceFile>, Error> {
+    let found = find(&ledger.home, name, entry)?;
+    Ok(found.inspect(|_| ledger.claim(name)))
+}
+
+fn find(home: &Path, name: &str, entry: Option<&str>) -> Result<Option<SourceFile>, Error> {
     let path = home.join(name);
-    if path.extension().is_some_and(|it| it == "ctd") {
+    if path.extension().is_some_and(|it| it == "ctd") && path.is_file() {
         let name = name.into();
         return Ok(Some(SourceFile {
             name,
@@ -77,7 +82,17 @@ pub(super) fn program(
     {
         return refused("banrye does not run `build` and `run` scripts");
     }
-    let files = sorted_entries(&path)?.into_iter();
+    let files = sorted_entries(&path)?;
+    if let [script] = &files[..]
+        && script.extension().is_some_and(|it| it == "ctd")
+    {
+        let name = name.into();
+        return Ok(Some(SourceFile {
+            name,
+            ..SourceFile::loose(script, Vec::new())
+        }));
+    }
+    let files = files.into_iter();
     let mut sources: Vec<(PathBuf, _)> = files
         .filter_map(|file| Some((file.clone(), language(&file)?)))
         .collect();

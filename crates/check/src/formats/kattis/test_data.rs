@@ -1,184 +1,382 @@
-//! A package's tests, and the arguments that its validators get for them.
+//! A package's tests in their groups, and the arguments that its validators get for them.
 
-use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::path::Path;
 
-use serde::Deserialize;
 use serde_yaml_ng::Value;
 
+use super::data_folder::{self, CaseFiles, DataFolder};
+use super::scoring::{Aggregation, Grader, KEYS_OF_SCORES};
+use super::{Reader, generators};
 use crate::formats::error::FormatError;
-use crate::formats::pairs::{PairFiles, find_pairs, sorted_entries};
-use crate::formats::yaml;
+use crate::formats::groups::{Group, Member};
+use crate::formats::ledger::{Bearing, Keys};
+use crate::formats::package::{Demand, Test, ValidatorArguments};
+use crate::formats::problem_program::SourceFile;
+use crate::formats::yaml::words;
 use banrye_engine::Error;
 
-const KEYS: &str = "args input_validator_args output_validator_args input_validator_flags \
-    output_validator_flags static_validator_args input_visualizer_args output_visualizer_args";
+const DESCRIPTIVE_KEYS: &str = "hint description full_feedback input_visualizer_args \
+    output_visualizer_args static_validator_args static_validation_score";
 
-#[derive(Clone, Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Arguments {
-    #[serde(rename = "input_validator_args", alias = "input_validator_flags")]
-    pub input: Value,
-    #[serde(rename = "output_validator_args", alias = "output_validator_flags")]
-    pub output: Value,
-    #[serde(rename = "args")]
+/// What a test inherits from the groups around it.
+#[derive(Clone, Default)]
+struct Arguments {
+    input: Value,
+    answer: Value,
+    output: Value,
     submission: Value,
 }
 
 impl Arguments {
-    fn overridden_by(self, file: &Path) -> Result<Self, Error> {
-        let own: Self = yaml::read(file, KEYS)?;
-        let or = |own: Value, inherited| if own.is_null() { inherited } else { own };
-        Ok(Self {
-            input: or(own.input, self.input),
-            output: or(own.output, self.output),
-            submission: or(own.submission, self.submission),
-        })
+    fn update(&mut self, keys: &mut Keys) {
+        for (inherited, names) in [
+            (
+                &mut self.input,
+                "input_validator_args input_validator_flags",
+            ),
+            (&mut self.answer, "answer_validator_args"),
+            (
+                &mut self.output,
+                "output_validator_args output_validator_flags",
+            ),
+            (&mut self.submission, "args"),
+        ] {
+            for own in names.split(' ').map(|name| keys.take(name)) {
+                if !own.is_null() {
+                    *inherited = own;
+                }
+            }
+        }
+        keys.ignore(DESCRIPTIVE_KEYS);
     }
 }
 
-/// The words of a string, or the items of a list.
-pub(super) fn words(value: &Value) -> Vec<String> {
-    let item = |value: &Value| match value {
-        Value::String(text) => Some(text.clone()),
-        Value::Number(number) => Some(number.to_string()),
-        Value::Bool(truth) => Some(truth.to_string()),
-        _ => None,
-    };
-    match value {
-        Value::Sequence(items) => items.iter().filter_map(item).collect(),
-        _ => item(value)
-            .unwrap_or_default()
-            .split_whitespace()
-            .map(str::to_owned)
-            .collect(),
-    }
+fn is_called(validator: &SourceFile, name: &Value) -> bool {
+    let (path, name) = (
+        Path::new(&validator.name),
+        name.as_str().map(std::ffi::OsStr::new),
+    );
+    name == path.file_name() || name == path.file_stem()
 }
 
-/// Arguments are for every validator, or in a map for those that it names.
-pub(super) fn arguments_for(value: &Value, validator: &str) -> Vec<String> {
+/// Arguments are for every program, or in a map for those that it names.
+fn arguments_for(value: &Value, is_meant: impl Fn(&Value) -> bool) -> Vec<String> {
     let Value::Mapping(map) = value else {
         return words(value);
     };
-    let path = Path::new(validator);
-    let is_named = |name: &Value| {
-        let name = name.as_str().map(std::ffi::OsStr::new);
-        validator.is_empty() || name == path.file_name() || name == path.file_stem()
-    };
     let own = match map.get("flags") {
-        Some(flags) => map.get("name").is_none_or(is_named).then_some(flags),
-        None => map.iter().find(|(name, _)| is_named(name)).map(|it| it.1),
+        Some(flags) => map.get("name").is_none_or(is_meant).then_some(flags),
+        None => map
+            .iter()
+            .find(|(name, _)| *name != "name" && is_meant(name))
+            .map(|it| it.1),
     };
     own.map(words).unwrap_or_default()
 }
 
-fn of_group(
-    folder: &Path,
-    home: &Path,
-    known: &mut HashMap<PathBuf, Arguments>,
-) -> Result<Arguments, Error> {
-    let Some(parent) = folder.parent().filter(|_| folder != home) else {
-        return Ok(Arguments::default());
-    };
-    if !known.contains_key(folder) {
-        let own = of_group(parent, home, known)?
-            .overridden_by(&folder.join("testdata.yaml"))?
-            .overridden_by(&folder.join("test_group.yaml"))?;
-        known.insert(folder.into(), own);
-    }
-    Ok(known[folder].clone())
-}
-
 pub(super) struct TestData {
-    pub pairs: Vec<PairFiles>,
-    /// Those whose input is missing.
-    pub lone_answers: Vec<PathBuf>,
-    /// The group to which new inputs belong, and its arguments.
-    pub widest: (PathBuf, Arguments),
-    /// The tests whose input validators get other arguments than that group's.
-    pub subtasks: Vec<(PathBuf, Value)>,
+    /// The group to which new inputs belong, such as `secret/group3`.
+    pub widest: String,
+    pub widest_arguments: ValidatorArguments,
+    /// Whether the validators of some test get other arguments than those.
+    pub has_other_limits: bool,
+    /// That, or whether the widest group has settings of its own.
+    pub has_subtasks: bool,
+    pub checker_arguments: Vec<String>,
+    /// The commands of `generators.yaml` that take a seed.
+    pub generators: Vec<SourceFile>,
 }
 
-fn is_same(one: &Value, other: &Value) -> bool {
-    one == other || (!one.is_mapping() && !other.is_mapping() && words(one) == words(other))
+struct Walk<'a> {
+    reader: &'a mut Reader,
+    /// Those of the package's tests, and of the tests of its validators.
+    of_tests: Vec<Arguments>,
+    of_self_tests: Vec<Arguments>,
+    /// Each secret folder that has tests or could take them, and whether it has settings.
+    places: Vec<(String, Arguments, bool, bool)>,
 }
 
-/// Each argument narrows a subtask, and by custom the last one has no further limits.
-fn widest_group(
-    pairs: &[PairFiles],
-    secret: &Path,
-    home: &Path,
-    groups: &mut HashMap<PathBuf, Arguments>,
-) -> Result<Option<PathBuf>, Error> {
-    let parents = pairs.iter().filter_map(|it| it.input.parent());
-    let mut folders = Vec::from_iter(
-        parents
-            .filter(|it| it.starts_with(secret))
-            .map(PathBuf::from),
-    );
-    folders.dedup();
-    if folders.is_empty() && secret.is_dir() {
-        folders = sorted_entries(secret)?;
-        folders.retain(|it| it.is_dir());
-    }
-    for folder in &folders {
-        of_group(folder, home, groups)?;
-    }
-    Ok((folders.into_iter().rev()).min_by_key(|it| words(&groups[it].input).len()))
-}
-
-fn lone_answers<'a>(
-    pairs: &[PairFiles],
-    folders: impl Iterator<Item = &'a PathBuf>,
-) -> Result<Vec<PathBuf>, Error> {
-    let paired: HashSet<_> = pairs.iter().filter_map(|it| it.answer.as_ref()).collect();
-    let mut files = Vec::new();
-    for folder in folders.filter(|it| it.is_dir()) {
-        files.extend(sorted_entries(folder)?);
-    }
-    files.retain(|it| it.extension().is_some_and(|it| it == "ans") && !paired.contains(it));
-    Ok(files)
-}
-
-pub(super) fn read(home: &Path) -> Result<TestData, Error> {
-    let [sample, secret] = ["sample", "secret"].map(|group| home.join("data").join(group));
-    let pairs = [find_pairs(&sample, true)?, find_pairs(&secret, true)?].concat();
-    let groups = &mut HashMap::new();
-    let mut tests: Vec<(&Path, Arguments)> = Vec::new();
-    for PairFiles { input, .. } in &pairs {
-        let group = of_group(input.parent().unwrap_or(home), home, groups)?;
-        let own = group.overridden_by(&input.with_extension("yaml"))?;
-        if !words(&own.submission).is_empty() || input.with_extension("files").exists() {
-            let what = "`args` or `.files` for the submission";
-            return Err(FormatError::unsupported(input, what));
+impl Walk<'_> {
+    fn group(
+        &mut self,
+        name: String,
+        folder: DataFolder,
+        (mut arguments, mut grader): (Arguments, Grader),
+    ) -> Result<Group, Error> {
+        let (mut own, has_settings) = (Aggregation::default(), !folder.settings.is_empty());
+        for mut keys in folder.settings {
+            let Reader {
+                package, ledger, ..
+            } = &mut *self.reader;
+            if let Some(key) = KEYS_OF_SCORES
+                .iter()
+                .find(|it| keys.has(it) && !package.is_scored)
+            {
+                let file = ledger.name_of(&keys.file);
+                package.flaws.push(format!(
+                    "{file} has `{key}`, but the problem's `type` is not `scoring`"
+                ));
+            }
+            arguments.update(&mut keys);
+            grader.update(&mut keys, &mut own)?;
+            self.reader.ledger.settle(keys, Bearing::Solutions)?;
         }
-        if let Some((first, _)) = (tests.first()).filter(|it| !is_same(&own.output, &it.1.output)) {
-            let first = first.strip_prefix(home).unwrap_or(first).display();
-            let what = format!("other output validator arguments than {first}");
-            return Err(FormatError::unsupported(input, &what));
+        let below = |part: &str| format!("{name}/{part}").trim_start_matches('/').to_owned();
+        if name.starts_with("secret") && (folder.folders.is_empty() || !folder.cases.is_empty()) {
+            let has_tests = !folder.cases.is_empty();
+            self.places
+                .push((name.clone(), arguments.clone(), has_settings, has_tests));
         }
-        tests.push((input, own));
-    }
-    let folder = widest_group(&pairs, &secret, home, groups)?;
-    let folder = folder.as_ref();
-    let mut widest = of_group(folder.unwrap_or(&secret), home, groups)?;
-    if let Some((_, own)) = tests.first() {
-        widest.output = own.output.clone();
-        if folder.is_none() && widest.input.is_null() {
-            widest.input = own.input.clone();
+        // A judge takes tests and groups together, in the order of their files' names.
+        let cases =
+            (folder.cases.into_iter()).map(|(name, it)| (format!("{name}.ans"), name, Ok(it)));
+        let folders = (folder.folders.into_iter()).map(|(name, it)| (name.clone(), name, Err(it)));
+        let mut entries = Vec::from_iter(cases.chain(folders));
+        entries.sort_by(|one, other| one.0.cmp(&other.0));
+
+        let mut group = Group::new(name.clone());
+        for (_, part, entry) in entries {
+            let (name, first) = (below(&part), self.reader.package.tests.len());
+            let folder = match entry {
+                Ok(files) => {
+                    let at = self.case(name, files, arguments.clone())?;
+                    group.members.extend(at.map(|at| Member::Test {
+                        at,
+                        points: [0.0; 2],
+                    }));
+                    continue;
+                }
+                Err(folder) => folder,
+            };
+            let is_group = !name.contains('/')
+                || !folder.settings.is_empty()
+                || grader.makes_every_folder_a_group();
+            let mut inner = self.group(name, folder, (arguments.clone(), grader.clone()))?;
+            inner.is_ignored = inner.name == "sample" && grader.ignores_sample();
+            let tests = &mut self.reader.package.tests[first..];
+            tests
+                .iter_mut()
+                .for_each(|test| test.is_ignored |= inner.is_ignored);
+            if inner.members.is_empty() {
+                let flaw = format!("data/{} has no test", inner.name);
+                let is_flaw = inner.name.starts_with("secret/");
+                self.reader.package.flaws.extend(is_flaw.then_some(flaw));
+            } else if is_group {
+                group.members.push(Member::Group(inner));
+            } else {
+                group.members.append(&mut inner.members);
+            }
         }
+        grader.apply(own, &mut group);
+        Ok(group)
     }
-    let subtasks = (tests
+
+    /// Returns its place among the tests, if submissions are run on it.
+    fn case(
+        &mut self,
+        name: String,
+        files: CaseFiles,
+        mut arguments: Arguments,
+    ) -> Result<Option<usize>, Error> {
+        if let Some(mut keys) = files.settings {
+            arguments.update(&mut keys);
+            self.reader.ledger.settle(keys, Bearing::Solutions)?;
+        }
+        if !words(&arguments.submission).is_empty() || files.has_files {
+            let what = format!("`args` or `.files` for the submission on {name}");
+            return Err(self.reader.unsupported(&what));
+        }
+        let package = &mut self.reader.package;
+        let Some(input) = files.input else {
+            let flaw = |_| format!("data/{name}.ans has no `.in` beside it");
+            package.flaws.extend(files.answer.map(flaw));
+            return Ok(None);
+        };
+        let kind = name
+            .split('/')
+            .next()
+            .unwrap_or_default()
+            .trim_end_matches('s');
+        let mut test = Test {
+            recipe: files.recipe,
+            solution: files.solution,
+            ..Test::new(name.clone(), input, files.answer.clone())
+        };
+        let is_run = ["sample", "secret"].contains(&kind);
+        let demand = match (kind, files.output.clone()) {
+            ("sample" | "secret", _) if self.reader.is_interactive => None,
+            ("sample", None) if files.is_shown_otherwise => None,
+            // Teams take a sample's answer for an output.
+            ("sample", output) => output.or(files.answer.clone()).map(Demand::RightOutput),
+            ("secret", _) => None,
+            ("bad", _) if files.answer.is_none() => Some(Demand::InvalidInput),
+            ("invalid_input", _) => Some(Demand::InvalidInput),
+            ("bad" | "invalid_answer", _) => Some(Demand::InvalidAnswer),
+            ("invalid_output", Some(output)) => Some(Demand::WrongOutput(output)),
+            (_, Some(output)) => Some(Demand::RightOutput(output)),
+            (_, None) => {
+                package
+                    .flaws
+                    .push(format!("data/{name} has no `.out` file"));
+                None
+            }
+        };
+        if is_run && test.answer.is_none() && !files.is_listed {
+            let flaw = format!("{name} has no `.ans` file; `banrye solve` prints the answer");
+            package.flaws.push(flaw);
+            test.answer = files.output;
+        }
+        if let Some(demand) = demand {
+            package.self_tests.push((test.clone(), demand));
+            self.of_self_tests.push(arguments.clone());
+        }
+        if !is_run {
+            return Ok(None);
+        }
+        package.tests.push(test);
+        self.of_tests.push(arguments);
+        Ok(Some(package.tests.len() - 1))
+    }
+}
+
+/// Fills in the package's tests, groups and tests of validators. The output validator gets `flags`
+/// on every test.
+pub(super) fn read(
+    reader: &mut Reader,
+    validators: &[SourceFile],
+    answer_validators: &[SourceFile],
+    flags: &[String],
+) -> Result<TestData, Error> {
+    let mut data = data_folder::read(&mut reader.ledger)?;
+    let generators = generators::add_to(&mut data, reader)?;
+    let inherited = (Arguments::default(), Grader::new(reader.is_legacy));
+    let mut walk = Walk {
+        reader,
+        of_tests: Vec::new(),
+        of_self_tests: Vec::new(),
+        places: Vec::new(),
+    };
+    let groups = walk.group(String::new(), data, inherited)?;
+    let Walk {
+        reader,
+        of_tests,
+        of_self_tests,
+        mut places,
+    } = walk;
+    reader.package.groups = groups;
+    if !reader
+        .package
+        .tests
         .iter()
-        .filter(|it| !is_same(&it.1.input, &widest.input)))
-    .map(|(input, own)| (input.to_path_buf(), own.input.clone()))
-    .collect();
-    let widest = (folder.unwrap_or(&secret).to_owned(), widest);
-    let lone_answers = lone_answers(&pairs, groups.keys())?;
+        .any(|it| it.name.starts_with("secret/"))
+    {
+        reader.package.flaws.push("data/secret has no test".into());
+    }
+
+    // A group may choose its validator by `name`. One that no group chooses runs on them all.
+    let choices = Vec::from_iter(of_tests.iter().filter_map(|it| it.input.get("name")));
+    let of_inputs = |value: &Value| -> ValidatorArguments {
+        let is_run = |it: &&SourceFile| {
+            value.get("name").is_none_or(|name| is_called(it, name))
+                || !choices.iter().any(|name| is_called(it, name))
+        };
+        let own = |it: &SourceFile| {
+            (
+                it.name.clone(),
+                arguments_for(value, |name| is_called(it, name)),
+            )
+        };
+        validators.iter().filter(is_run).map(own).collect()
+    };
+    let of_all = |arguments: &Arguments| {
+        let mut all = of_inputs(&arguments.input);
+        all.extend(answer_validators.iter().map(|it| {
+            (
+                it.name.clone(),
+                arguments_for(&arguments.answer, |name| is_called(it, name)),
+            )
+        }));
+        all
+    };
+    for name in choices
+        .iter()
+        .filter(|name| !validators.iter().any(|it| is_called(it, name)))
+    {
+        let part = format!("The input validator `{}`", words(name).join(" "));
+        reader.ledger.leave(
+            Bearing::Package,
+            part,
+            "a group names it, but there is none",
+        );
+    }
+
+    // Each argument narrows a subtask, and by custom the last one has no further limits.
+    if places.iter().any(|it| it.3) {
+        places.retain(|it| it.3);
+    }
+    let widest = places
+        .into_iter()
+        .rev()
+        .min_by_key(|it| words(&it.1.input).len());
+    let usual = of_tests.first().cloned().unwrap_or_default();
+    let (widest, arguments, has_settings, _) =
+        widest.unwrap_or(("secret".into(), usual, false, false));
+    let of_checker = |it: &Arguments| [flags, &arguments_for(&it.output, |_| true)].concat();
+    let checker_arguments = of_checker(&arguments);
+    let Reader {
+        package,
+        ledger,
+        is_interactive,
+        ..
+    } = reader;
+    let self_tests = package
+        .self_tests
+        .iter_mut()
+        .map(|it| &mut it.0)
+        .zip(&of_self_tests);
+    // The judge knows a test by the file of its answer.
+    let mut by_answer = HashMap::new();
+    for (test, own) in package.tests.iter_mut().zip(&of_tests).chain(self_tests) {
+        test.validators = of_all(own);
+        test.checker_arguments = Some(of_checker(own)).filter(|it| *it != checker_arguments);
+        let is_judged = !["bad/", "invalid_input"]
+            .iter()
+            .any(|it| test.name.starts_with(it));
+        let known = by_answer.entry(test.answer.clone()).or_insert(
+            test.checker_arguments
+                .clone()
+                .filter(|_| test.answer.is_some()),
+        );
+        if is_judged && (*known != test.checker_arguments || (known.is_some() && *is_interactive)) {
+            let what = format!(
+                "output validator arguments of its own on {}, which is interactive or has no `.ans` of its own",
+                test.name
+            );
+            return Err(FormatError::unsupported(&ledger.home, &what));
+        }
+    }
+    if *is_interactive {
+        let is_of_output = |it: &mut (Test, Demand)| !matches!(it.1, Demand::InvalidInput);
+        for (test, _) in package.self_tests.extract_if(.., is_of_output) {
+            ledger.leave(
+                Bearing::Package,
+                format!("data/{}", test.name),
+                "an interactor reads no file of output",
+            );
+        }
+    }
+    let is_other = |it: &Arguments| {
+        let is_map = it.input.is_mapping() || arguments.input.is_mapping();
+        words(&it.input) != words(&arguments.input) || (is_map && it.input != arguments.input)
+    };
+    let has_other_limits = of_tests.iter().any(is_other);
     Ok(TestData {
-        pairs,
-        lone_answers,
         widest,
-        subtasks,
+        widest_arguments: of_inputs(&arguments.input),
+        has_other_limits,
+        has_subtasks: has_other_limits || has_settings,
+        checker_arguments,
+        generators,
     })
 }

@@ -1,10 +1,11 @@
-//! How a checker is called and how it says its verdict. Nothing declares that, so it is found out
-//! by asking the checker.
+//! How a checker is called and how it says its verdict. Outside a package nothing declares that,
+//! so it is found out by asking the checker.
 
 use banrye_engine::Error;
 use banrye_run::runner::Job;
 use banrye_run::{End, Run};
 
+use crate::formats::error::FormatError;
 use crate::jury::helper::Helper;
 use crate::jury::validity::KATTIS_YES;
 use banrye_engine::judge::RunMode;
@@ -94,6 +95,28 @@ impl Convention {
         self.run_reading(checker, question, question.output, mode)
     }
 
+    /// A checker that gives scores says 42 to a poor output too, so its word would mislead.
+    pub fn run_refusing_scores(
+        self,
+        checker: &Helper,
+        question: Question<'_>,
+    ) -> Result<Run, Error> {
+        checker.build()?;
+        let (run, files) = self.with_job(checker, question, question.output, |job| {
+            (checker.build_in_background()?).run_for_files(job, &checker.context.limits)
+        })?;
+        match ["score.txt", "score_multiplier.txt"]
+            .iter()
+            .any(|it| files.contains_key(*it))
+        {
+            true => Err(FormatError::unsupported(
+                checker.name().as_ref(),
+                "scores of its own",
+            )),
+            false => Ok(run),
+        }
+    }
+
     fn run_reading(
         self,
         checker: &Helper,
@@ -101,6 +124,21 @@ impl Convention {
         stdin: &[u8],
         mode: RunMode,
     ) -> Result<Run, Error> {
+        let mode = if mode == RunMode::Final {
+            mode
+        } else {
+            RunMode::Quick
+        };
+        self.with_job(checker, question, stdin, |job| checker.run(job, mode))
+    }
+
+    fn with_job<T>(
+        self,
+        checker: &Helper,
+        question: Question<'_>,
+        stdin: &[u8],
+        run: impl FnOnce(Job<'_>) -> T,
+    ) -> T {
         let [input, output, answer] = [
             ("{input}", "input"),
             ("{output}", "output"),
@@ -123,14 +161,7 @@ impl Convention {
             message_file: (self == Self::Kattis).then_some("judgemessage.txt"),
             ..Job::on(stdin)
         };
-        checker.run(
-            job,
-            if mode == RunMode::Final {
-                mode
-            } else {
-                RunMode::Quick
-            },
-        )
+        run(job)
     }
 
     pub fn read(self, run: &Run) -> Response {

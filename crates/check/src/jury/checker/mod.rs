@@ -8,12 +8,13 @@ use std::sync::{Mutex, OnceLock};
 
 use super::error::{Excerpt, FileError, Occasion};
 use super::helper::{Helper, last_words};
+use crate::formats::description::Description;
 use banrye_engine::input::case::Case;
 use banrye_engine::judge::compare::trimmed;
 use banrye_engine::judge::{Ruling, RunMode};
 use banrye_engine::sync::locked;
 use banrye_engine::{Error, NoVerdict};
-use banrye_run::{End, Run};
+use banrye_run::{End, Protocol, Run};
 use convention::{Convention, Question, Response};
 
 /// testlib's status when it is the answer that is wrong, or worse than the output.
@@ -25,6 +26,7 @@ pub(super) struct Checker {
     pub helper: Helper,
     /// Whether it sees outputs without the white space at their lines' ends, as the archive's do.
     trims: bool,
+    may_score: bool,
     convention: OnceLock<Convention>,
     /// Inputs on which it accepted an output, each with its answer if there was one.
     examples: Mutex<Vec<(Case, Option<Vec<u8>>)>>,
@@ -35,11 +37,16 @@ pub(super) struct Checker {
 }
 
 impl Checker {
-    pub fn new(helper: Helper, trims: bool) -> Self {
+    pub fn new(helper: Helper, parts: &Description) -> Self {
+        let stated = helper.source.protocol.map(|protocol| match protocol {
+            Protocol::Kattis => Convention::Kattis,
+            Protocol::Testlib => Convention::ExitStatus,
+        });
         Self {
-            helper,
-            trims,
-            convention: OnceLock::new(),
+            helper: helper.with_implied_headers(),
+            trims: parts.policy.trims_for_checker,
+            may_score: parts.package.as_ref().is_some_and(|it| it.is_scored),
+            convention: stated.map_or_else(OnceLock::new, OnceLock::from),
             examples: Mutex::default(),
             has_accepted_an_answer: AtomicBool::new(false),
             needs_answers: AtomicBool::new(false),
@@ -225,8 +232,16 @@ impl Checker {
             output,
         };
         let convention = self.convention_for(question)?;
-        let run = convention.run(&self.helper, question, mode)?;
-        Ok((convention.read(&run), run))
+        let is_strict = self.helper.source.protocol == Some(Protocol::Kattis);
+        let run = match is_strict && (self.may_score || mode == RunMode::Final) {
+            true => convention.run_refusing_scores(&self.helper, question)?,
+            false => convention.run(&self.helper, question, mode)?,
+        };
+        // In a package, a crash on the output is the judge's error, and no rejection.
+        Ok(match convention.read(&run) {
+            Response::CannotRead if is_strict => (Response::Failed, run),
+            response => (response, run),
+        })
     }
 
     /// Until the checker has shown its convention, each question is a chance to find it out.

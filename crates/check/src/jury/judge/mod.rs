@@ -1,5 +1,6 @@
 //! Judges by a problem's references, stored answers and checker.
 
+mod group_rules;
 mod lax_rules;
 mod review;
 mod rounding;
@@ -11,18 +12,20 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use crate::formats::description::Description;
-use crate::formats::pairs::read_case_file;
 use crate::formats::problem_program::SourceFile;
 use crate::jury::authored::Authored;
 use crate::jury::checker::Checker;
 use crate::jury::error::{Excerpt, FileError};
 use crate::jury::helper::Helper;
 use crate::jury::instrumented_reference::Instrumented;
+use crate::jury::interaction::Interaction;
+use crate::jury::note::Note;
 use crate::jury::reference::{Reference, Reply};
 use banrye_engine::input::case::{Case, Origin};
 use banrye_engine::judge::compare::Comparison;
 use banrye_engine::judge::{Expected, Judge, Ruling, RunMode};
 use banrye_engine::{Error, NoVerdict, ProblemError};
+use group_rules::{GroupRules, Rule};
 use rounding::Rounding;
 use unanswered::Unanswered;
 
@@ -33,8 +36,10 @@ pub struct JuryJudge {
     with_filled_locals: Option<Instrumented>,
     sanitized: Option<Instrumented>,
     checker: Option<Checker>,
-    /// Whether an interactor has ruled on every run that gets this far.
-    is_interactive: bool,
+    /// With one, an interactor has accepted every run that gets this far.
+    pub(super) interaction: Option<Interaction>,
+    most_output_bytes: Option<u64>,
+    group_rules: GroupRules,
     comparison: Comparison,
     /// Whether the comparison is the format's, and yields to a folder that does not keep to it.
     is_by_format: bool,
@@ -70,6 +75,7 @@ impl JuryJudge {
     pub(super) fn new(
         parts: &Description,
         references: &[SourceFile],
+        interaction: Option<Interaction>,
         authored: Arc<Authored>,
     ) -> Self {
         let helper = |source| Helper::new(source, &authored.context);
@@ -83,9 +89,11 @@ impl JuryJudge {
             with_filled_locals: instrumented(false).filter(|_| references.len() == 1),
             sanitized: instrumented(true),
             references,
-            checker: (parts.checker.as_ref())
-                .map(|it| Checker::new(helper(it), parts.policy.trims_for_checker)),
-            is_interactive: parts.interactor.is_some(),
+            checker: (parts.checker.as_ref()).map(|it| Checker::new(helper(it), parts)),
+            most_output_bytes: (parts.package.as_ref().filter(|_| interaction.is_none()))
+                .and_then(|it| it.most_output_bytes),
+            interaction,
+            group_rules: GroupRules::of(parts, &authored.context),
             comparison: parts.comparison.unwrap_or(parts.policy.comparison),
             is_by_format: parts.comparison.is_none(),
             tolerance: parts.tolerance,
@@ -148,6 +156,22 @@ impl JuryJudge {
         first.expectation(reply, input)
     }
 
+    /// There is an answer only where a checker reads what the interactor writes.
+    fn expect_of_dialogue(
+        &self,
+        interaction: &Interaction,
+        input: &Case,
+    ) -> Result<Expected<Vec<u8>>, NoVerdict> {
+        let answer = match (&input.origin, &self.checker) {
+            (Origin::Stored { answer: Some(file) }, Some(_)) => {
+                Some(self.authored.read_answer(file)?)
+            }
+            (Origin::Stored { .. }, None) => None,
+            (_, checker) => interaction.rehearse(input)?.filter(|_| checker.is_some()),
+        };
+        Ok(answer.map_or_else(Expected::unknown, Expected::answer))
+    }
+
     /// That the reference has printed nothing so far, unless its answers may well be empty.
     fn silence(&self) -> Option<FileError> {
         let has_other_word =
@@ -165,8 +189,23 @@ impl JuryJudge {
         self.trusts_stored_answers && matches!(input.origin, Origin::Stored { answer: Some(_) })
     }
 
+    /// The second opinions that were asked for, and could not be built.
+    pub fn unbuilt_references(&self) -> impl Iterator<Item = Note> {
+        let helpers = self
+            .references
+            .iter()
+            .map(|it| &it.helper)
+            .filter(|it| it.is_built());
+        helpers.filter_map(|it| {
+            Some(Note::LeftOut {
+                file: it.name().into(),
+                why: it.build().err()?,
+            })
+        })
+    }
+
     pub fn has_checker(&self) -> bool {
-        self.checker.is_some() || self.is_interactive
+        self.checker.is_some() || self.interaction.is_some()
     }
 
     pub(super) fn checker_helper(&self) -> Option<&Helper> {
@@ -218,7 +257,7 @@ impl JuryJudge {
 
     /// Requires a stored answer to agree with the reference's, and tells whether its layout does.
     fn check_stored(&self, input: &Case, file: &Path, answer: &[u8]) -> Result<bool, NoVerdict> {
-        let stored = read_case_file(file)?;
+        let stored = self.authored.read_answer(file)?;
         if let Some(checker) = self.checker.as_ref().filter(|_| self.strict)
             && let Ruling::Rejected(reason) =
                 checker.rule(input, &stored, &stored, RunMode::Quick)?
@@ -289,6 +328,9 @@ impl JuryJudge {
                     crash = crash.or(Some(error))
                 }
                 Err(NoVerdict::Error(Error::CannotRun(_))) if !self.strict => {}
+                // The report names it.
+                Err(NoVerdict::Error(Error::Problem(_)))
+                    if self.authored.maker.is_some() && reference.helper.build().is_err() => {}
                 Err(stop) => return Err(stop),
             }
         }
@@ -328,8 +370,10 @@ fn answer_refused(input: &Case, source: &str, reason: Option<String>) -> FileErr
 
 impl Judge<Case, Vec<u8>> for JuryJudge {
     fn expect(&self, input: &Case, mode: RunMode) -> Result<Expected<Vec<u8>>, NoVerdict> {
+        if let Some(interaction) = &self.interaction {
+            return self.expect_of_dialogue(interaction, input);
+        }
         let stored = match &input.origin {
-            _ if self.is_interactive => None,
             Origin::Stored { answer } => answer.as_deref(),
             Origin::Remembered {
                 is_answered: false, ..
@@ -353,13 +397,14 @@ impl Judge<Case, Vec<u8>> for JuryJudge {
             (Some(Err(NoVerdict::Skip(_))) | None, Some(file))
                 if !self.strict || self.trusts_stored_answers =>
             {
-                Expected::answer(read_case_file(file)?)
+                Expected::answer(self.authored.read_answer(file)?)
             }
             (Some(expected), _) => expected?,
             (None, _) => Expected::unknown(),
         };
         let answer = expected.answer.as_ref().filter(|_| self.checker.is_none());
-        expected.leeway.output_bytes = answer.map(|answer| answer.len() as u64);
+        expected.leeway.output_bytes =
+            answer.map(|it| (it.len() as u64).max(self.most_output_bytes.unwrap_or(0)));
         Ok(expected)
     }
 
@@ -370,11 +415,29 @@ impl Judge<Case, Vec<u8>> for JuryJudge {
         output: &Vec<u8>,
         mode: RunMode,
     ) -> Result<Ruling, NoVerdict> {
-        if self.is_interactive {
+        if self.interaction.is_some() && self.checker.is_none() {
             return Ok(Ruling::Accepted);
         }
-        if let Some(checker) = &self.checker {
-            return checker.rule(input, answer, output, mode);
+        // Where a new input's own answer is too long, it is the input that is at fault.
+        if let Some(most) = self
+            .most_output_bytes
+            .filter(|&most| output.len() as u64 > most)
+            && (answer.len() as u64 <= most || self.has_trusted_answer(input))
+        {
+            let why = format!(
+                "it printed {} bytes, and the package's limit is {most}",
+                output.len()
+            );
+            return Ok(Ruling::Rejected(Some(why)));
+        }
+        match (self.group_rules.for_input(input), &self.checker) {
+            (Some(Rule::Compare(own)), _) if own.matches(answer, output, self.tolerance) => {
+                return Ok(Ruling::Accepted);
+            }
+            (Some(Rule::Compare(_)), _) => return Ok(Ruling::Rejected(None)),
+            (Some(Rule::Ask(own)), _) => return own.rule(input, answer, output, mode),
+            (None, Some(checker)) => return checker.rule(input, answer, output, mode),
+            (None, None) => {}
         }
         self.rounding.note_answer(answer);
         let matches = |comparison: Comparison| comparison.matches(answer, output, self.tolerance);
@@ -412,11 +475,10 @@ impl Judge<Case, Vec<u8>> for JuryJudge {
         mode: RunMode,
     ) -> Result<Option<Ruling>, NoVerdict> {
         let checker = self.checker.as_ref();
-        Ok(
-            checker.map_or(Ok(self.is_interactive.then_some(Ruling::Accepted)), |it| {
-                it.rule_alone(input, output, mode)
-            })?,
-        )
+        Ok(checker.map_or(
+            Ok(self.interaction.is_some().then_some(Ruling::Accepted)),
+            |it| it.rule_alone(input, output, mode),
+        )?)
     }
 
     fn vouch(
