@@ -13,8 +13,8 @@ use super::yaml;
 use banrye_engine::Error;
 
 /// Documents, pictures, headers, and what compilers and editors leave behind.
-const INERT_EXTENSIONS: &str = "bak class cls css desc eps exe gif h hint hpp html interaction \
-    jpeg jpg log md o orig pdf png pyc rej sty svg swp template tex tmp";
+const INERT_EXTENSIONS: &str = "bak class cls css desc disabled eps exe gif h hint hpp html \
+    interaction jpeg jpg log md o orig pdf png pyc rej sty svg swp template tex tmp";
 const INERT_NAMES: [&str; 4] = ["readme", "license", "licence", "makefile"];
 
 /// Which verdicts a part could change.

@@ -127,6 +127,11 @@ impl Package {
         (self.made.path()).join(format!("{}.{extension}", &hash.to_hex()[..24]))
     }
 
+    /// A copy of its answer, for a test with arguments of its own. Other tests may share the original.
+    pub fn own_answer(&self, test: &Test) -> PathBuf {
+        self.made_path(&test.name, "own")
+    }
+
     pub fn is_made(&self, file: &Path) -> bool {
         file.starts_with(self.made.path())
     }

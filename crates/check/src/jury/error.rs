@@ -132,6 +132,14 @@ pub enum FileError {
 }
 
 impl FileError {
+    pub fn unanswered(test: &str) -> Self {
+        Self::NotGenerated {
+            test: format!("the answer of {test}"),
+            why: "no accepted submission can run here".into(),
+            is_of_machine: true,
+        }
+    }
+
     pub fn is_time_out(&self) -> bool {
         matches!(
             self,

@@ -76,6 +76,19 @@ impl TestMaker {
 
     /// The file of its answer. `None` leaves that to the references.
     pub fn answer(&self, test: &Test, input: &[u8]) -> Result<Option<PathBuf>, NoVerdict> {
+        let shared = self.shared_answer(test, input)?;
+        if test.checker_arguments.is_none() {
+            return Ok(shared);
+        }
+        let Some(shared) = shared else {
+            return Err(NoVerdict::skip(FileError::unanswered(&test.name)));
+        };
+        let own = self.package.own_answer(test);
+        self.unless_it_exists(&own, || Ok(write(&own, &self.package.read(&shared)?)?))?;
+        Ok(Some(own))
+    }
+
+    fn shared_answer(&self, test: &Test, input: &[u8]) -> Result<Option<PathBuf>, NoVerdict> {
         if test.answer.is_some() {
             return Ok(test.answer.clone());
         }

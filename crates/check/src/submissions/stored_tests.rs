@@ -105,13 +105,9 @@ impl<'a> StoredTests<'a> {
             None => self.jury.judge.expect(&input, RunMode::Quick)?.answer,
         };
         let needs_none = self.jury.parts.interactor.is_some() && self.jury.parts.checker.is_none();
-        let answer = answer.or(needs_none.then(Vec::new)).ok_or_else(|| {
-            NoVerdict::skip(FileError::NotGenerated {
-                test: format!("the answer of {}", self.names[at]),
-                why: "no accepted submission can run here".into(),
-                is_of_machine: true,
-            })
-        })?;
+        let answer = answer
+            .or(needs_none.then(Vec::new))
+            .ok_or_else(|| NoVerdict::skip(FileError::unanswered(&self.names[at])))?;
         Ok((input, answer))
     }
 

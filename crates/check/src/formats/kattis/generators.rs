@@ -24,6 +24,16 @@ const KEYS_OF_A_TEST: &str = "generate copy count in ans out in.statement in.dow
 /// What is only shown to teams, or only gives a warning.
 const DESCRIPTIVE_KEYS: &str = "in.statement ans.statement in.download ans.download interaction \
     hint desc match";
+/// In the order in which they are numbered, and may include each other's tests.
+const TOP_GROUPS: [&str; 7] = [
+    "sample",
+    "secret",
+    "bad",
+    "invalid_output",
+    "invalid_answer",
+    "invalid_input",
+    "valid_output",
+];
 const MOST_OF_ONE_RULE: usize = 100;
 /// What `{name}` stands for.
 const BASE_NAME: &str = "testcase";
@@ -53,7 +63,7 @@ fn is_test(rule: &Value) -> bool {
 }
 
 /// The keys and rules of a group's `data`, which is a map or a list of maps.
-fn entries(data: &Value) -> Vec<(String, &Value)> {
+fn entries(data: &Value, is_top: bool) -> Vec<(String, &Value)> {
     let maps: Vec<&Mapping> = match data {
         Value::Sequence(items) => items.iter().filter_map(Value::as_mapping).collect(),
         _ => data.as_mapping().into_iter().collect(),
@@ -63,8 +73,8 @@ fn entries(data: &Value) -> Vec<(String, &Value)> {
             map.iter()
                 .map(|(key, it)| (text(key).unwrap_or_default(), it)),
         );
-        // At the top, the tests of the submissions come first.
-        entries.sort_by_key(|(key, _)| (key != "sample" && key != "secret", key.clone()));
+        let rank = |key: &str| TOP_GROUPS.iter().position(|it| key.starts_with(it));
+        entries.sort_by_key(|(key, _)| (rank(key).filter(|_| is_top), key.clone()));
         entries
     });
     sorted.collect()
@@ -93,7 +103,7 @@ fn numbered_tests(data: &Value) -> usize {
         true => 0,
         false => numbered_tests(&rule["data"]),
     };
-    entries(data).into_iter().map(of_entry).sum()
+    entries(data, false).into_iter().map(of_entry).sum()
 }
 
 fn numbered(number: usize, digits: usize, key: &str) -> String {
@@ -204,7 +214,7 @@ impl Rules<'_> {
         if !(data.is_null() || data.is_mapping() || data.as_sequence().is_some_and(is_listed)) {
             return Err(keys.invalid(format!("the `data` of {path} must be `name: rule` entries")));
         }
-        let entries = entries(&data);
+        let entries = entries(&data, path == "data");
         let groups = entries.iter().filter(|it| !is_test(it.1)).count();
         let mut group_number = 0;
         for (key, rule) in entries {

@@ -162,6 +162,11 @@ pub(super) fn read(folder: &Path, name: String) -> Result<Description, Error> {
         mut package,
         ..
     } = reader;
+    // The judge knows a test with arguments of its own by its answer file, so it must have one.
+    let tests = (package.tests.iter_mut()).chain(package.self_tests.iter_mut().map(|it| &mut it.0));
+    for test in tests.filter(|it| it.checker_arguments.is_some() && it.solution.is_none()) {
+        test.solution = parts.references.first().cloned();
+    }
     package.unread = ledger.close(|file| bearing_of(&home, file))?;
     parts.package = Some(package);
     Ok(parts)

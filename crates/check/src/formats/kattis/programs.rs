@@ -47,7 +47,7 @@ pub(super) fn names_in(home: &Path, folder: &str) -> Result<Vec<String>, Error> 
     };
     let names = entries.iter().filter_map(|path| path.file_name()?.to_str());
     Ok(names
-        .filter(|name| !name.starts_with('-'))
+        .filter(|name| !name.starts_with('-') && !name.ends_with(".disabled"))
         .map(|name| format!("{folder}/{name}"))
         .collect())
 }

@@ -1,6 +1,5 @@
 //! A package's tests in their groups, and the arguments that its validators get for them.
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use serde_yaml_ng::Value;
@@ -160,7 +159,14 @@ impl Walk<'_> {
                 .for_each(|test| test.is_ignored |= inner.is_ignored);
             if inner.members.is_empty() {
                 let flaw = format!("data/{} has no test", inner.name);
-                let is_flaw = inner.name.starts_with("secret/");
+                let is_flaw = inner.name.starts_with("secret/")
+                    && self
+                        .reader
+                        .ledger
+                        .home
+                        .join("data")
+                        .join(&inner.name)
+                        .exists();
                 self.reader.package.flaws.extend(is_flaw.then_some(flaw));
             } else if is_group {
                 group.members.push(Member::Group(inner));
@@ -335,22 +341,12 @@ pub(super) fn read(
         .iter_mut()
         .map(|it| &mut it.0)
         .zip(&of_self_tests);
-    // The judge knows a test by the file of its answer.
-    let mut by_answer = HashMap::new();
     for (test, own) in package.tests.iter_mut().zip(&of_tests).chain(self_tests) {
         test.validators = of_all(own);
         test.checker_arguments = Some(of_checker(own)).filter(|it| *it != checker_arguments);
-        let is_judged = !["bad/", "invalid_input"]
-            .iter()
-            .any(|it| test.name.starts_with(it));
-        let known = by_answer.entry(test.answer.clone()).or_insert(
-            test.checker_arguments
-                .clone()
-                .filter(|_| test.answer.is_some()),
-        );
-        if is_judged && (*known != test.checker_arguments || (known.is_some() && *is_interactive)) {
+        if test.checker_arguments.is_some() && *is_interactive && test.name.starts_with('s') {
             let what = format!(
-                "output validator arguments of its own on {}, which is interactive or has no `.ans` of its own",
+                "other arguments for the interactor on {} than on {widest}",
                 test.name
             );
             return Err(FormatError::unsupported(&ledger.home, &what));

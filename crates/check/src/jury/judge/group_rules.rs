@@ -45,7 +45,7 @@ impl GroupRules {
             let rule = shared
                 .entry(flags)
                 .or_insert_with(|| rule(flags).map(Arc::new));
-            test.answer.clone().zip(rule.clone())
+            Some((parts.package.as_ref()?.own_answer(test), rule.clone()?))
         });
         Self(rules.collect())
     }
