@@ -8,8 +8,8 @@ const DOUBLE: &str = "print(2 * int(input()))\n";
 const NEW: &str = "problem_format_version: 2025-09\n";
 const VERIFY: &str = "verify p --only corpus";
 /// Rules on any output, as an output validator must.
-const CHECKER: &str = "import sys\nsaid = sys.stdin.buffer.read()\n\
-    sys.exit(42 if said == open(sys.argv[2], 'rb').read() else 43)";
+const CHECKER: &str = "import sys\nsaid = sys.stdin.buffer.read().split()\n\
+    sys.exit(42 if said == open(sys.argv[2], 'rb').read().split() else 43)";
 
 fn with(desk: Desk, files: Files<'_>) -> Desk {
     for (name, content) in files {
@@ -90,6 +90,14 @@ fn what_is_not_read_is_named_and_leaves_no_verdict_if_it_could_change_one() {
             &[("notes/idea.txt", ""), ("README.md", "")],
             0,
             "verdict: notes.",
+        ),
+        (
+            &[(
+                "generators/generators.yaml",
+                "data: {secret: {data: {a: }}}",
+            )],
+            3,
+            "nothing gives its input",
         ),
         (&[("data/secret/2.ans", "")], 3, "2.ans has no `.in`"),
     ]);
@@ -413,7 +421,7 @@ data:
       - random:
           generate: draw.py {seed:1} 49
           count: 2
-      - named: files.py {name}
+      - named: files.py testcase
 
   invalid_input:
     data: {zero: {in: \"0\"}}
@@ -426,7 +434,7 @@ fn generators_yaml_gives_tests_and_generators_and_keeps_new_tests() {
             ("generators/generators.yaml", RULES),
             (
                 "generators/draw.py",
-                "import sys\nprint(int(sys.argv[1]) % int(sys.argv[2]) + 1)",
+                "import sys\nsys.stdout.buffer.write(b'%d\\n' % (int(sys.argv[1]) % int(sys.argv[2]) + 1))",
             ),
             (
                 "generators/files.py",
@@ -658,4 +666,43 @@ fn a_row_is_shown_as_soon_as_it_is_whole_and_an_interrupt_keeps_it() {
                 .contains("accepted/ok.py")
         );
     }
+}
+
+#[test]
+fn one_run_of_a_polygon_generator_may_write_several_tests() {
+    let tests =
+        r#"<tests><test cmd="other" from-file="b"/><test cmd="other" from-file="a"/></tests>"#;
+    let writes = "open('a', 'w').write('1')\nopen('b', 'w').write('2')";
+    if has("python3") {
+        let desk = polygon(
+            tests,
+            "",
+            &[
+                ("other.py", writes),
+                ("more/1.a", "4\n"),
+                ("more/2.a", "2\n"),
+            ],
+        );
+        let xml = std::fs::read_to_string(desk.path("p/problem.xml")).unwrap();
+        let files = r#"<files><executables><executable><source path="other.py" type="python.3"/></executable></executables></files><assets>"#;
+        desk.write("p/problem.xml", xml.replace("<assets>", files))
+            .run(VERIFY)
+            .ends(0, &["4 tests"]);
+    }
+}
+
+#[test]
+fn a_program_that_is_a_folder_reads_its_own_data_files() {
+    let factor = "import os, sys\nfactor = int(open(os.path.dirname(os.path.abspath(__file__)) + '/factor.txt').read())\n";
+    assert_verdicts(&[(
+        &[
+            ("input_validators/w/factor.txt", "21"),
+            (
+                "input_validators/w/w.py",
+                &format!("{factor}sys.exit(2 * factor)"),
+            ),
+        ],
+        0,
+        "AC",
+    )]);
 }

@@ -16,6 +16,7 @@ fn a_link_out_of_the_folder_is_refused_by_name_and_unread() {
     for (marker, name, target) in [
         (archive, "p/sample_1.out", "out/decoy.txt"),
         (archive, "p/metadata.yaml", "out/decoy.txt"),
+        (archive, "p/lib/shared.py", "out/decoy.txt"),
         (kattis, "p/data/secret/1.ans", "out/decoy.txt"),
         (kattis, "p/data/secret/group", "out"),
         (kattis, "p/.timelimit", "out/decoy.txt"),
@@ -24,7 +25,7 @@ fn a_link_out_of_the_folder_is_refused_by_name_and_unread() {
     ] {
         let desk = Desk::new();
         desk.write("out/decoy.txt", "DECOY")
-            .write(marker, "")
+            .write(marker, "# import lib.shared")
             .write("p/data/README", "");
         link(&desk, name, target);
         for command in ["verify p", "gen p --out made"] {

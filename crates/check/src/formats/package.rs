@@ -2,8 +2,10 @@
 //! own validators.
 
 use std::collections::HashMap;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use tempfile::TempDir;
 
@@ -32,8 +34,10 @@ pub struct Recipe {
     pub seed: u32,
     /// After a failure, the generator is tried with the next seed.
     pub tries: u32,
-    /// The file that the generator writes, if it does not print the input.
+    /// The file that the generator may write in place of printing the input.
     pub file: Option<String>,
+    /// Whether its command shows that it does. Otherwise only printing nothing does.
+    pub writes_files: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -100,9 +104,25 @@ pub struct Package {
     made: Arc<TempDir>,
 }
 
+/// The folders of runs that were killed. No run lasts this long without adding a file.
+fn remove_abandoned(all: &Path) {
+    const ABANDONED: Duration = Duration::from_secs(7 * 24 * 3600);
+    for entry in fs::read_dir(all).into_iter().flatten().flatten() {
+        let age = entry
+            .metadata()
+            .and_then(|it| it.modified())
+            .map(|it| it.elapsed());
+        if matches!(age, Ok(Ok(age)) if age > ABANDONED) {
+            let _ = fs::remove_dir_all(entry.path());
+        }
+    }
+}
+
 impl Package {
     pub(super) fn new(home: &Path) -> Result<Self, Error> {
-        let made = tempfile::tempdir_in(cache_folder("tests")?);
+        let all = cache_folder("tests")?;
+        remove_abandoned(&all);
+        let made = tempfile::tempdir_in(all);
         Ok(Self {
             tests: Vec::new(),
             groups: Group::new(String::new()),

@@ -1,19 +1,20 @@
 //! A problem folder as the testcase-ac archive has them: a file's name gives its role.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Component, Path};
 use std::time::Duration;
 
 use serde::Deserialize;
 
 use super::description::{ConstraintsSource, Description, Format, Policy, testlib_around};
 use super::ledger::{has_extension, is_inert};
-use super::pairs::{PairFiles, file_names};
+use super::pairs::{PairFiles, file_names, sorted_entries};
 use super::problem_program::SourceFile;
 use super::submission::{Grade, Submission};
 use super::{links, yaml};
 use banrye_engine::Error;
 use banrye_engine::judge::compare::Comparison;
+use banrye_run::imported_files;
 use banrye_run::language::Language;
 use banrye_run::limits::ProblemLimits;
 
@@ -60,6 +61,14 @@ pub(super) fn read(folder: &Path, name: String) -> Result<Description, Error> {
     let home = &folder.canonicalize().unwrap_or_else(|_| folder.into());
     for name in names.iter().filter(|name| may_be_read(name)) {
         links::require_inside(home, &folder.join(name))?;
+    }
+    // Of its subfolders, only what a program imports is read.
+    if sorted_entries(folder)?.iter().any(|it| it.is_dir()) {
+        let imported = names
+            .iter()
+            .flat_map(|name| imported_files(&home.join(name)));
+        (imported.filter(|it| !it.components().any(|it| it == Component::ParentDir)))
+            .try_for_each(|file| links::require_inside(home, &file))?;
     }
     let file_named = |wanted: &str| names.iter().find(|it| it.eq_ignore_ascii_case(wanted));
     let metadata: Metadata = match file_named("metadata.yaml").or(file_named("metadata.yml")) {

@@ -110,8 +110,10 @@ impl TestMaker {
     }
 
     fn generate(&self, test: &Test, recipe: &Recipe) -> Result<(), NoVerdict> {
-        let Some(name) = &recipe.file else {
-            return Ok(write(&test.input, &self.run(test, recipe)?.0)?);
+        let printed = (!recipe.writes_files).then(|| self.run(test, recipe, false));
+        let printed = printed.transpose()?.unwrap_or_default().0;
+        let Some(name) = recipe.file.as_ref().filter(|_| printed.is_empty()) else {
+            return Ok(write(&test.input, &printed)?);
         };
         // One run may write the files of several tests.
         let Recipe {
@@ -120,7 +122,7 @@ impl TestMaker {
         let command = format!("{} {:?} {seed}", generator.name, generator.arguments);
         let left = |name: &str| self.package.made_path(format!("{command} {name}"), "txt");
         self.unless_it_exists(&left(""), || {
-            let (printed, files) = self.run(test, recipe)?;
+            let (printed, files) = self.run(test, recipe, true)?;
             files
                 .iter()
                 .try_for_each(|(name, content)| write(&left(name), content))?;
@@ -148,8 +150,13 @@ impl TestMaker {
         Ok(write(&test.input, &input)?)
     }
 
-    /// What the generator prints, and the files that it writes if it is meant to.
-    fn run(&self, test: &Test, recipe: &Recipe) -> Result<(Vec<u8>, LeftFiles), NoVerdict> {
+    /// What the generator prints, and the files that it writes.
+    fn run(
+        &self,
+        test: &Test,
+        recipe: &Recipe,
+        wants_files: bool,
+    ) -> Result<(Vec<u8>, LeftFiles), NoVerdict> {
         let (generator, limits) = (self.helper(&recipe.generator), &self.context.limits);
         let not_made = |why, is_of_machine| {
             let test = test.name.clone();
@@ -176,11 +183,11 @@ impl TestMaker {
                 arguments,
                 ..Job::default()
             };
-            let (run, files) = match recipe.file {
-                Some(_) => generator
+            let (run, files) = match wants_files {
+                true => generator
                     .build_in_background()?
                     .run_for_files(job, limits)?,
-                None => (
+                false => (
                     generator.run_to_succeed(job, limits, RunMode::Quick)?,
                     LeftFiles::new(),
                 ),

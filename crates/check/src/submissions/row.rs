@@ -135,7 +135,8 @@ impl<'a> Row<'a> {
                 .for_each(|it| *it.0 = None);
         }
         // Where only the verdict counts, problemtools allows a wrong submission the margin too.
-        let has_margin = submission.expects_only_a_verdict()
+        let has_margin = submission.must_fail()
+            && submission.expects_only_a_verdict()
             && objection_within(&marks, Duration::MAX).is_none();
         let limit = if has_margin && objection_within(&marks, limit).is_some() {
             Duration::MAX

@@ -11,7 +11,7 @@ use super::Reader;
 use super::data_folder::{CaseFiles, DataFolder, GROUP_FILES, is_known};
 use super::programs::program;
 use crate::formats::ledger::{Bearing, Keys};
-use crate::formats::links::named_file;
+use crate::formats::links::{named_file, require_all_inside};
 use crate::formats::package::Recipe;
 use crate::formats::problem_program::SourceFile;
 use crate::formats::yaml::{text, words};
@@ -20,7 +20,8 @@ use banrye_run::cannot;
 
 pub(in crate::formats) const GENERATORS_FILE: &str = "generators/generators.yaml";
 /// A rule with one of these is a test, and any other is a group.
-const KEYS_OF_A_TEST: &str = "generate copy count in ans out in.statement in.download interaction";
+const KEYS_OF_A_TEST: &str =
+    "generate input copy count in ans out in.statement in.download interaction";
 /// What is only shown to teams, or only gives a warning.
 const DESCRIPTIVE_KEYS: &str = "in.statement ans.statement in.download ans.download interaction \
     hint desc match";
@@ -158,6 +159,7 @@ impl Rules<'_> {
     fn program(&mut self, written: &str) -> Result<SourceFile, Error> {
         let entry_point = words(&self.declared[written]).into_iter().next();
         let path = self.path(entry_point.as_deref().unwrap_or(written))?;
+        require_all_inside(&self.reader.ledger.home, vec![path.clone()])?;
         let name = self.reader.ledger.name_of(&path);
         let why = if path.exists() {
             "banrye cannot tell its language"
@@ -292,7 +294,11 @@ impl Rules<'_> {
             .map(|it| it.to_string().len())
             .max()
             .filter(|_| is_run);
-        let command = text(&keys.take("generate"));
+        // `input` is the older word.
+        let command = text(&keys.take("generate")).or(text(&keys.take("input")));
+        let is_only_shown = keys.has("in.statement")
+            || keys.has("interaction")
+            || self.copies_what_is_shown(&keys)?;
         let written = self.written_files(&format!("{path}/{key}"), &mut keys)?;
         keys.ignore(DESCRIPTIVE_KEYS);
         self.reader.ledger.settle(keys, Bearing::Package)?;
@@ -323,6 +329,10 @@ impl Rules<'_> {
             }
             let stored = folder.cases.entry(name.clone()).or_default();
             self.merge(&place, files, stored);
+            if stored.input.is_none() && !is_only_shown {
+                let flaw = format!("{GENERATORS_FILE} lists {place}, but nothing gives its input");
+                self.reader.package.flaws.push(flaw);
+            }
             tests.push((name, stored.clone()));
         }
         Ok(tests)
@@ -357,6 +367,13 @@ impl Rules<'_> {
         };
     }
 
+    /// Whether a rule copies a sample that is for the statement alone.
+    fn copies_what_is_shown(&self, keys: &Keys) -> Result<bool, Error> {
+        let base = text(&keys.clone().take("copy")).unwrap_or_default();
+        let files = ["in.statement", "interaction"].map(|it| self.path(&format!("{base}.{it}")));
+        (files.into_iter()).try_fold(false, |any, file| Ok(any || file?.exists()))
+    }
+
     /// The files that a rule copies, or spells out.
     fn written_files(&mut self, place: &str, keys: &mut Keys) -> Result<CaseFiles, Error> {
         let base = text(&keys.take("copy"));
@@ -380,15 +397,7 @@ impl Rules<'_> {
             base.as_ref()
                 .map(|base| self.path(&format!("{base}.{extension}")))
         };
-        let (settings, shown) = (
-            copied("yaml").transpose()?,
-            copied("in.statement").transpose()?,
-        );
-        if let Some(base) = base.filter(|_| input.is_none() && !shown.is_some_and(|it| it.exists()))
-        {
-            let flaw = format!("{GENERATORS_FILE} copies {base}, which has no `.in` file");
-            self.reader.package.flaws.push(flaw);
-        }
+        let settings = copied("yaml").transpose()?;
         let settings = match keys.take("yaml") {
             Value::Null => settings.map(|it| self.reader.ledger.open(it)),
             Value::String(text) => Some(match serde_yaml_ng::from_str(&text) {
@@ -427,13 +436,11 @@ impl Rules<'_> {
             arguments: arguments.collect(),
             ..self.program(program)?
         };
-        let file = command
-            .contains("{name}")
-            .then(|| format!("{BASE_NAME}.in"));
+        let writes_files = command.contains("{name}");
         let is_new =
             |it: &SourceFile| (&it.path, &it.arguments) != (&generator.path, &generator.arguments);
         if generator.arguments.iter().any(|it| it.contains("{seed}"))
-            && file.is_none()
+            && !writes_files
             && place.starts_with("data/s")
             && self.seeded.iter().all(is_new)
         {
@@ -445,8 +452,9 @@ impl Rules<'_> {
         Ok(Recipe {
             seed: seed_of(&inherited.salt, count, &command),
             tries: inherited.tries,
+            file: Some(format!("{BASE_NAME}.in")),
             generator,
-            file,
+            writes_files,
         })
     }
 }

@@ -297,7 +297,7 @@ fn bearing_of(home: &Path, file: &Path) -> Bearing {
     let counts = match parts.len() {
         1 => {
             let files = "problem.yaml problem.yml domjudge-problem.ini timelimit";
-            return if is_like(top, files) {
+            return if is_like(top, files) && top != "problem.xml" {
                 Bearing::Solutions
             } else {
                 Bearing::Nothing

@@ -9,7 +9,7 @@ use serde_yaml_ng::Value;
 
 use super::Reader;
 use super::programs::{names_in, program, source};
-use crate::formats::ledger::{Bearing, Keys};
+use crate::formats::ledger::{Bearing, Keys, is_inert};
 use crate::formats::pairs::files_below;
 use crate::formats::submission::Grade::{self, Ac, Rte, Tle, Wa};
 use crate::formats::submission::{Expectation, Scope, Submission};
@@ -179,7 +179,10 @@ fn tag_of(path: &Path) -> Result<Option<Result<Vec<Grade>, String>>, Error> {
             _ => Err(word.to_owned()),
         }
     };
-    let line = files_below(path)?.iter().find_map(after_tag);
+    let line = files_below(path)?
+        .iter()
+        .filter(|it| !is_inert(it))
+        .find_map(after_tag);
     Ok(line.map(|line| line.split(',').map(grade).collect()))
 }
 

@@ -125,6 +125,7 @@ impl Reader {
             },
             seed: 0,
             tries: 1,
+            writes_files: test.has_attribute("from-file"),
             file: test.attribute("from-file").map(str::to_owned),
         })
     }
