@@ -697,6 +697,11 @@ fn a_program_that_is_a_folder_reads_its_own_data_files() {
     assert_verdicts(&[(
         &[
             ("input_validators/w/factor.txt", "21"),
+            ("submissions/accepted/parts/factor.txt", "2"),
+            (
+                "submissions/accepted/parts/main.py",
+                &format!("{factor}print(factor * int(input()))"),
+            ),
             (
                 "input_validators/w/w.py",
                 &format!("{factor}sys.exit(2 * factor)"),

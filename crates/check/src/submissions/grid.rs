@@ -24,7 +24,7 @@ use banrye_engine::sync::locked;
 use banrye_engine::{Error, NoVerdict};
 use banrye_run::limits::ProblemLimits;
 use banrye_run::solution::Solution;
-use banrye_run::{BuildError, BuildOptions, build};
+use banrye_run::{BuildError, BuildOptions, ProgramFolder, build};
 
 /// Builds one of a problem's own solutions.
 pub fn build_solution(
@@ -37,6 +37,7 @@ pub fn build_solution(
     let options = BuildOptions {
         language: source.language()?,
         warm,
+        folder: ProgramFolder::of(&source.path, &source.name),
         testlib_folder: task.about().testlib_folder.clone(),
         ..BuildOptions::default()
     };
