@@ -25,6 +25,7 @@ mod machine;
 mod neighbours;
 mod package_formats;
 mod package_links;
+mod package_polygon;
 mod packages;
 mod processes;
 mod reports;

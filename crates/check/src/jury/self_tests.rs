@@ -63,8 +63,10 @@ impl Jury {
             .as_ref()
             .expect("only a package has such tests");
         let input = maker.input(test)?;
-        // The validators that could not be built might have refused it. They are named elsewhere.
-        let unless_unbuilt = |flaw: String| validity.unbuilt().is_empty().then_some(flaw);
+        // A validator that is missing or unbuilt might have refused it. The report names those.
+        let has_all =
+            || validity.all_validators().next().is_some() && validity.unbuilt().is_empty();
+        let unless_unbuilt = |flaw: String| has_all().then_some(flaw);
         let is_sample = name.starts_with("sample/");
         match (demand, validity.complaint_of_test(test, &input)?) {
             (Demand::InvalidInput, None) => {

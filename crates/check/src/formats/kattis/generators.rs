@@ -5,11 +5,14 @@ use std::fs;
 use std::path::PathBuf;
 
 use serde_yaml_ng::{Mapping, Value};
-use sha2::{Digest, Sha512};
 
 use super::Reader;
 use super::data_folder::{CaseFiles, DataFolder, GROUP_FILES, is_known};
 use super::programs::program;
+use super::rule_names::{
+    counts, entries, is_test, numbered, numbered_tests, on_disk, seed_of, with_plain_seed,
+};
+use crate::formats::error::FormatError;
 use crate::formats::ledger::{Bearing, Keys};
 use crate::formats::links::{named_file, require_all_inside};
 use crate::formats::package::Recipe;
@@ -19,23 +22,9 @@ use banrye_engine::Error;
 use banrye_run::cannot;
 
 pub(in crate::formats) const GENERATORS_FILE: &str = "generators/generators.yaml";
-/// A rule with one of these is a test, and any other is a group.
-const KEYS_OF_A_TEST: &str =
-    "generate input copy count in ans out in.statement in.download interaction";
 /// What is only shown to teams, or only gives a warning.
 const DESCRIPTIVE_KEYS: &str = "in.statement ans.statement in.download ans.download interaction \
     hint desc match";
-/// In the order in which they are numbered, and may include each other's tests.
-const TOP_GROUPS: [&str; 7] = [
-    "sample",
-    "secret",
-    "bad",
-    "invalid_output",
-    "invalid_answer",
-    "invalid_input",
-    "valid_output",
-];
-const MOST_OF_ONE_RULE: usize = 100;
 /// What `{name}` stands for.
 const BASE_NAME: &str = "testcase";
 
@@ -57,94 +46,6 @@ struct Rules<'a> {
     /// What `include` may name: the tests of each key, with their names.
     by_key: HashMap<String, Vec<(String, CaseFiles)>>,
     seeded: Vec<SourceFile>,
-}
-
-fn is_test(rule: &Value) -> bool {
-    !rule.is_mapping() || KEYS_OF_A_TEST.split(' ').any(|key| rule.get(key).is_some())
-}
-
-/// The keys and rules of a group's `data`, which is a map or a list of maps.
-fn entries(data: &Value, is_top: bool) -> Vec<(String, &Value)> {
-    let maps: Vec<&Mapping> = match data {
-        Value::Sequence(items) => items.iter().filter_map(Value::as_mapping).collect(),
-        _ => data.as_mapping().into_iter().collect(),
-    };
-    let sorted = maps.into_iter().flat_map(|map| {
-        let mut entries = Vec::from_iter(
-            map.iter()
-                .map(|(key, it)| (text(key).unwrap_or_default(), it)),
-        );
-        let rank = |key: &str| TOP_GROUPS.iter().position(|it| key.starts_with(it));
-        entries.sort_by_key(|(key, _)| (rank(key).filter(|_| is_top), key.clone()));
-        entries
-    });
-    sorted.collect()
-}
-
-/// The values of `{count}`. `None` if they are not well written.
-fn counts(count: &Value) -> Option<Vec<i64>> {
-    let few = |values: std::ops::RangeInclusive<i64>| values.take(MOST_OF_ONE_RULE + 1).collect();
-    let values: Vec<i64> = match count {
-        Value::Null => vec![1],
-        Value::Sequence(values) => values.iter().map(Value::as_i64).collect::<Option<_>>()?,
-        Value::String(range) => {
-            let (first, last) = range.split_once("..=")?;
-            few(first.parse().ok()?..=last.parse().ok()?)
-        }
-        _ => few(1..=count.as_i64()?),
-    };
-    (1..=MOST_OF_ONE_RULE)
-        .contains(&values.len())
-        .then_some(values)
-}
-
-fn numbered_tests(data: &Value) -> usize {
-    let of_entry = |(_, rule): (String, &Value)| match is_test(rule) {
-        true if data.is_sequence() => counts(&rule["count"]).map_or(1, |it| it.len()),
-        true => 0,
-        false => numbered_tests(&rule["data"]),
-    };
-    entries(data, false).into_iter().map(of_entry).sum()
-}
-
-fn numbered(number: usize, digits: usize, key: &str) -> String {
-    format!(
-        "{number:0digits$}{}{key}",
-        if key.is_empty() { "" } else { "-" }
-    )
-}
-
-/// The name in `data` of a numbered entry, whose number may have had fewer digits or been lower
-/// when the data was generated.
-fn on_disk<'a>(name: String, names: impl Iterator<Item = &'a String> + Clone) -> String {
-    let parts = |name: &'_ str| {
-        let (number, key) = name.split_once('-').unwrap_or((name, ""));
-        Some((number.parse::<usize>().ok()?, key.to_owned()))
-    };
-    let own = parts(&name);
-    let mut same = names.filter(|it| own.is_some() && parts(it) == own);
-    same.next().cloned().unwrap_or(name)
-}
-
-/// As BAPCtools derives it, so that the tests are the same as its own.
-fn seed_of(salt: &str, count: i64, command: &str) -> u32 {
-    let count = if count == 1 {
-        String::new()
-    } else {
-        format!(":{}", count.saturating_sub(1))
-    };
-    let hash = Sha512::digest(format!("{salt}{count}{}", command.trim()));
-    u32::from_be_bytes([hash[60], hash[61], hash[62], hash[63]]) & (u32::MAX >> 1)
-}
-
-/// Spells `{seed:7}` as `{seed}`.
-fn with_plain_seed(word: &str) -> String {
-    let parts = word
-        .split_once("{seed:")
-        .and_then(|(before, rest)| Some((before, rest.split_once('}')?.1)));
-    parts.map_or(word.into(), |(before, after)| {
-        format!("{before}{{seed}}{after}")
-    })
 }
 
 impl Rules<'_> {
@@ -427,7 +328,7 @@ impl Rules<'_> {
         let words = shlex::split(&command).unwrap_or_default();
         let Some((program, arguments)) = words.split_first() else {
             let why = format!("`{command}` is no command for {place}");
-            return Err(crate::formats::error::FormatError::invalid(&self.file, why));
+            return Err(FormatError::invalid(&self.file, why));
         };
         let arguments = arguments
             .iter()

@@ -6,6 +6,7 @@ mod data_folder;
 mod generators;
 mod limits;
 mod programs;
+mod rule_names;
 mod scoring;
 mod submissions;
 mod test_data;
