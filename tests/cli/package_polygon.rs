@@ -103,6 +103,10 @@ fn polygons_checker_reads_what_the_interactor_writes() {
         desk.write("mine.py", "print(6)")
             .run("check p mine.py --only corpus --shrink-time 0s")
             .ends(1, &["check.py says", "solution:   6"]);
+        // Many leave all the judging to the interactor.
+        desk.write("p/check.py", "pass")
+            .run("check p p/ok.py --only corpus")
+            .ends(0, &[]);
     }
 }
 

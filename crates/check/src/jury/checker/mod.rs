@@ -27,6 +27,8 @@ pub(super) struct Checker {
     /// Whether it sees outputs without the white space at their lines' ends, as the archive's do.
     trims: bool,
     may_score: bool,
+    /// Whether its outputs are an interactor's, which may have done all the judging.
+    follows_interactor: bool,
     convention: OnceLock<Convention>,
     /// Inputs on which it accepted an output, each with its answer if there was one.
     examples: Mutex<Vec<(Case, Option<Vec<u8>>)>>,
@@ -46,6 +48,7 @@ impl Checker {
             helper: helper.with_implied_headers(),
             trims: parts.policy.trims_for_checker,
             may_score: parts.package.as_ref().is_some_and(|it| it.is_scored),
+            follows_interactor: parts.interactor.is_some(),
             convention: stated.map_or_else(OnceLock::new, OnceLock::from),
             examples: Mutex::default(),
             has_accepted_an_answer: AtomicBool::new(false),
@@ -177,6 +180,7 @@ impl Checker {
         let is_always_accepted =
             |output: &str| examples.iter().all(|it| accepts(output.as_bytes(), it));
         !examples.is_empty()
+            && !self.follows_interactor
             && ["-987654321 ?\n", "-987654321\n"]
                 .into_iter()
                 .any(is_always_accepted)
