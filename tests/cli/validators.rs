@@ -57,6 +57,14 @@ fn an_array_starts_small_and_reaches_every_bound() {
 }
 
 #[test]
+fn a_validator_that_accepts_with_status_42_runs_backwards_too() {
+    if has("g++") {
+        let inputs = drawn(&format!("{ARRAY} inf.readEof(); return 42;"), &[]);
+        assert!(inputs.iter().any(|it| numbers(it)[0] == 3000));
+    }
+}
+
+#[test]
 fn the_same_seed_draws_the_same_inputs() {
     if has("g++") {
         assert_eq!(drawn(ARRAY, &[]), drawn(ARRAY, &[]));

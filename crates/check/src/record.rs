@@ -126,6 +126,10 @@ impl ProgramRecord {
         })
     }
 
+    pub fn is_unreached(&self, quantity: usize) -> bool {
+        self.unreached().any(|it| it.extent.quantity == quantity)
+    }
+
     /// The counts that the rules would let go much further.
     pub fn unreached(&self) -> impl Iterator<Item = Reached<'_>> {
         let is_held = |it: &Reached<'_>| self.held_by_rules.contains(&it.extent.quantity);

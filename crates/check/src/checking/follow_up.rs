@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use super::Checking;
+use super::grow::grow_to_bound;
 use super::search::Session;
 use crate::doubt::Doubt;
 use crate::jury::note::Support;
@@ -204,11 +205,12 @@ impl Session<'_> {
             };
             let mut uncapped = 0;
             for request in [&alone, &largest] {
-                let is_low =
-                    |it: &ProgramRecord| it.unreached().any(|it| it.extent.quantity == quantity);
                 if record.outcome.found.is_some() || monitor.since(started) > time {
                     return Ok(());
-                } else if record.program.as_ref().is_some_and(is_low)
+                } else if record
+                    .program
+                    .as_ref()
+                    .is_some_and(|it| it.is_unreached(quantity))
                     && let Some((input, is_capped)) = self.draw(request)?
                 {
                     self.add_case(input, record)?;
@@ -222,6 +224,15 @@ impl Session<'_> {
                 .filter(|_| record.about.has_constraints && uncapped == 2)
             {
                 program.held_by_rules.push(quantity);
+            } else if let Some(start) = record
+                .program
+                .as_ref()
+                .filter(|it| it.is_unreached(quantity))
+                .and_then(|it| it.evidence.largest_checked.clone())
+                && record.outcome.found.is_none()
+                && let Some(grown) = grow_to_bound(self.checking, start, quantity, time)?
+            {
+                self.add_case(grown, record)?;
             }
         }
         Ok(())

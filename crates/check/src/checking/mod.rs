@@ -3,6 +3,7 @@
 mod cpython_or_pypy;
 mod early_notice;
 mod follow_up;
+mod grow;
 mod notes;
 mod sanitizers;
 mod search;
@@ -20,8 +21,9 @@ use crate::usage_error::UsageError;
 use banrye_engine::Error;
 use banrye_engine::search::monitor::Monitor;
 use banrye_engine::search::plan::Plan;
+use banrye_run::encoding::{decode, read_file};
 use banrye_run::language::Language;
-use banrye_run::limits::ProblemLimits;
+use banrye_run::limits::{MB, ProblemLimits};
 use banrye_run::{BuildError, BuildOptions, Program, build};
 
 /// How a solution is built and run.
@@ -115,6 +117,12 @@ impl Checking<'_> {
         let mut own = self.clone();
         let is_open_ended = self.plan.cases.is_none();
         own.plan.longest = (self.plan.time).or(is_open_ended.then_some(Plan::DEFAULT_LONGEST));
+        for source in [path].into_iter().chain(about.reference_file.as_deref()) {
+            // An executable has no source to read, and building says why another file cannot be read.
+            let text = Language::by_extension(source).and_then(|_| read_file(source, MB).ok());
+            own.plan.literals.add(&decode(&text.unwrap_or_default()));
+        }
+        own.plan.literals = own.plan.literals.rare();
         (self.listener)(News::Begins {
             subject: &subject,
             plan: &own.plan,

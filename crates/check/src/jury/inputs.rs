@@ -13,6 +13,7 @@ use crate::jury::error::FileError;
 use banrye_engine::input::case::{Case, Origin};
 use banrye_engine::input::drawn::{Counts, InputsOnRequest, Request};
 use banrye_engine::input::edit::{Passes, converted};
+use banrye_engine::input::mutation::Mutable;
 use banrye_engine::input::quantity::{Extent, Quantity};
 use banrye_engine::input::text;
 use banrye_engine::input::{CaseClass, Inputs, Look, Shrinkable, Slot, Supplied, Supply, Text};
@@ -158,6 +159,10 @@ impl Inputs<Case> for JuryInputs {
     }
 
     fn terrain(&self) -> Option<&dyn InputsOnRequest<Case>> {
+        self.drawing.is_some().then_some(self)
+    }
+
+    fn mutable(&self) -> Option<&dyn Mutable<Case>> {
         self.drawing.is_some().then_some(self)
     }
 

@@ -16,6 +16,7 @@ mod inputs;
 mod instrumented_reference;
 mod interaction;
 mod judge;
+mod mutation;
 pub mod note;
 mod output_cache;
 mod reference;

@@ -89,6 +89,19 @@ impl Reference {
             (known.times, known.time_outs > 0)
         };
         let is_drawn = input.origin.is_drawn();
+        // A sample has its answer already, and is often far too large for a brute force.
+        if matches!(input.origin, Origin::Stored { answer: Some(_) })
+            && !self.is_fast
+            && !self.strict
+        {
+            let to_start = times.map_or(PATIENCE_AFTER_A_HANG, |(quickest, _)| quickest * 4);
+            let mode = if mode == RunMode::Final {
+                mode
+            } else {
+                RunMode::ShortLimit
+            };
+            return Ok((PATIENCE_WHEN_DRAWN + to_start, mode));
+        }
         if !is_drawn && (self.strict || mode == RunMode::Final || !context.shortcuts.take()) {
             return Ok((context.limits.time, mode));
         }

@@ -4,14 +4,15 @@ use std::sync::{Arc, OnceLock};
 
 use super::error::FileError;
 use super::helper::Helper;
+use super::validity::KATTIS_YES;
 use banrye_engine::Error;
 use banrye_engine::judge::RunMode;
 use banrye_rules::ctd::Script;
 use banrye_rules::validator_backwards::{Library, Validate, ValidatorRun};
-use banrye_run::embedded_folder;
 use banrye_run::encoding::{decode, read_file};
 use banrye_run::limits::{Limits, MB};
 use banrye_run::runner::Job;
+use banrye_run::{End, embedded_folder};
 
 const LARGEST_SOURCE: u64 = MB;
 
@@ -139,7 +140,7 @@ impl Validator {
             };
             let run = stand_in.run_unremembered(job, &limits)?;
             Ok(ValidatorRun {
-                succeeded: run.succeeded(),
+                succeeded: run.succeeded() || run.end == End::Exited(KATTIS_YES),
                 cpu: run.cpu,
                 stdout: run.stdout,
             })

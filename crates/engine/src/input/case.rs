@@ -87,6 +87,18 @@ impl Case {
         }
     }
 
+    /// A new input that was made from this one. It is known only to obey the rules as given.
+    pub fn mutated(&self, text: impl Into<Text>, extents: Option<Vec<Extent>>) -> Self {
+        let origin = Origin::Drawn {
+            description: "".into(),
+            request: None,
+            is_at_bounds: false,
+            size_is_open: self.origin.size_is_open(),
+            extents: extents.map(Into::into),
+        };
+        Self::new(text, origin)
+    }
+
     pub fn edited(&self, text: impl Into<Text>) -> Self {
         let (of_drawn, size_is_open) = (self.origin.is_drawn(), self.origin.size_is_open());
         Self::new(

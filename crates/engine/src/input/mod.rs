@@ -4,6 +4,8 @@ pub mod case;
 pub mod drawn;
 pub mod edit;
 pub mod given_cases;
+pub mod literals;
+pub mod mutation;
 pub mod quantity;
 pub mod text;
 
@@ -12,6 +14,7 @@ use std::cmp::Ordering;
 use crate::{Error, NoVerdict};
 use drawn::InputsOnRequest;
 use edit::Passes;
+use mutation::Mutable;
 use quantity::{Extent, Quantity};
 
 /// An input that is only text.
@@ -52,6 +55,11 @@ pub trait Inputs<I>: Shrinkable<I> {
 
     /// Where a climb to the slowest input may go.
     fn terrain(&self) -> Option<&dyn InputsOnRequest<I>> {
+        None
+    }
+
+    /// How inputs that passed may be changed, where the result can be validated.
+    fn mutable(&self) -> Option<&dyn Mutable<I>> {
         None
     }
 

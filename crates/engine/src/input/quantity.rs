@@ -47,6 +47,21 @@ pub struct Extent {
 }
 
 impl Extent {
+    /// Whether it goes beyond the other only where the rules set a bound. The ends of an integer
+    /// type are what a validator has when its author gave none.
+    pub fn is_modest_beside(&self, other: &Self) -> bool {
+        let type_ends = [
+            i32::MIN.into(),
+            i32::MAX.into(),
+            i64::MIN.into(),
+            i64::MAX.into(),
+        ]
+        .map(Amount::Whole);
+        let is_set = |bound: Option<Amount>| bound.is_some_and(|it| !type_ends.contains(&it));
+        (self.high <= other.high || is_set(self.most))
+            && (self.low >= other.low || is_set(self.least))
+    }
+
     pub fn hull(self, other: Self) -> Self {
         Self {
             quantity: self.quantity,

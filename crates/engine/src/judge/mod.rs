@@ -51,8 +51,21 @@ pub trait Judge<I, O>: Sync {
         Ok(())
     }
 
+    /// What a search needs to know of an answer, to steer by it.
+    fn digest(&self, _answer: &O) -> Option<AnswerDigest> {
+        None
+    }
+
     /// An answer or output, as a report has it.
     fn show(&self, output: &O) -> String;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AnswerDigest {
+    /// Equal for equal answers.
+    pub hash: u64,
+    /// Equal for answers of one kind, such as negative numbers or "NO".
+    pub kind: u64,
 }
 
 pub struct Expected<O> {

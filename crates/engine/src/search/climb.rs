@@ -179,12 +179,7 @@ impl<I: Send + Sync> Climb<'_, I> {
             }
             Trial::Failed(failure) => Attempt::Failed(Counterexample::new(input, *failure)),
             Trial::Skipped(skip) => {
-                tally.add_skipped(Skipped {
-                    count: 1,
-                    drawn: 1,
-                    example: skip.why,
-                    input: Some(self.terrain.parts(&input).0.into()),
-                });
+                tally.add_skipped(Skipped::drawn(skip.why, Some(self.terrain.parts(&input).0)));
                 Attempt::Nothing
             }
         })

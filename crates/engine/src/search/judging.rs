@@ -79,6 +79,7 @@ pub fn examine<I, O>(
     let answer = expected.answer.as_ref();
     let mut passed = Observation {
         is_checked: answer.is_some(),
+        answer: answer.and_then(|it| judge.digest(it)),
         ..Observation::default()
     };
     for (culprit, subject) in subjects.enumerate() {

@@ -2,9 +2,11 @@
 
 pub mod climb;
 pub mod clock;
+mod corpus;
 pub mod evidence;
 pub mod judging;
 pub mod monitor;
+mod mutate;
 mod outcome;
 pub mod parallel;
 pub mod plan;
@@ -16,8 +18,8 @@ mod time_budget;
 
 use crate::Error;
 use crate::ProblemError;
-use crate::judge::RunMode;
 use crate::judge::verdict::{Cost, Failure};
+use crate::judge::{AnswerDigest, RunMode};
 use shrink::Counterexample;
 use tally::Tally;
 
@@ -35,6 +37,7 @@ pub struct Observation {
     pub cost: Cost,
     /// Whether anything knew the answer. If not, only crashes and limits were judged.
     pub is_checked: bool,
+    pub answer: Option<AnswerDigest>,
     /// An output that is right only up to rounding, and the decimal places to which it is.
     pub rounding: Option<Box<(Failure, u8)>>,
 }
@@ -44,7 +47,7 @@ impl Observation {
         Self {
             cost,
             is_checked: true,
-            rounding: None,
+            ..Self::default()
         }
     }
 }

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::time::Duration;
 
+use crate::input::literals::Literals;
+
 /// One source of cases.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CaseKind {
@@ -57,6 +59,7 @@ pub struct Plan {
     pub only: Option<CaseKind>,
     pub jobs: usize,
     pub shard: Shard,
+    pub literals: Literals,
 }
 
 impl Plan {
@@ -77,6 +80,7 @@ impl Plan {
             only: None,
             jobs: std::thread::available_parallelism().map_or(1, usize::from),
             shard: Shard::WHOLE,
+            literals: Literals::default(),
         }
     }
 

@@ -52,6 +52,18 @@ pub struct Skipped {
     pub input: Option<Text>,
 }
 
+impl Skipped {
+    /// One input that banrye made.
+    pub fn drawn(why: ProblemError, input: Option<&[u8]>) -> Self {
+        Self {
+            count: 1,
+            drawn: 1,
+            example: why,
+            input: input.map(Into::into),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Tally {
     pub stored: u64,

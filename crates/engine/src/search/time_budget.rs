@@ -1,5 +1,5 @@
 //! Spends a timed search by cost: thousands of small cases, then middle ones and the generators',
-//! then a few huge ones and the climb. Whatever evidence is still missing comes last.
+//! then a few huge ones, mutation and the climb. Whatever evidence is still missing comes last.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -9,19 +9,34 @@ use crate::input::CaseClass;
 
 /// Every class gets its turn this often, however long the search.
 const ROUND: Duration = Duration::from_secs(5);
-const CLIMBS_SHARE: f64 = 0.2;
 /// How long a class is given to show that it can still supply the evidence.
 const PROBATION: Duration = Duration::from_secs(2);
 /// The classes that may supply it, cheapest first.
 const FOR_EVIDENCE: [CaseClass; 3] = [CaseClass::Small, CaseClass::Generated, CaseClass::Middle];
 
+/// The stages that learn from their runs. They come once, after the rounds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Stage {
+    Mutate,
+    Climb,
+}
+
+impl Stage {
+    fn share(self) -> f64 {
+        match self {
+            Self::Mutate => 0.15,
+            Self::Climb => 0.2,
+        }
+    }
+}
+
 /// A class's share of a round, and the cases of its first turn that may take longer.
 fn allowance(class: CaseClass) -> (f64, u64) {
     match class {
-        CaseClass::Small => (0.35, 1),
+        CaseClass::Small => (0.25, 1),
         CaseClass::Middle => (0.1, 0),
         CaseClass::Generated => (0.15, 4),
-        CaseClass::Huge => (0.2, 6),
+        CaseClass::Huge => (0.15, 6),
     }
 }
 
@@ -34,7 +49,7 @@ pub(super) enum Turn {
     },
     /// The stored cases that were put off.
     Bulky,
-    Climb(Duration),
+    Stage(Stage, Duration),
     /// Cases until there is enough evidence.
     Evidence {
         class: CaseClass,
@@ -50,13 +65,20 @@ pub(super) struct Turns {
     /// The rest of this round. `None` stands for the bulky cases.
     round: VecDeque<Option<CaseClass>>,
     is_first_round: bool,
-    climbs: bool,
+    are_rounds_over: bool,
+    /// Those still to come.
+    stages: VecDeque<Stage>,
     /// The classes that might still supply the evidence.
     hopeful: Vec<CaseClass>,
 }
 
 impl Turns {
-    pub fn new(classes: Vec<CaseClass>, climbs: bool, time: Duration, longest: Duration) -> Self {
+    pub fn new(
+        classes: Vec<CaseClass>,
+        stages: Vec<Stage>,
+        time: Duration,
+        longest: Duration,
+    ) -> Self {
         let mut round: VecDeque<_> = classes.iter().copied().map(Some).collect();
         let huge = classes.iter().position(|&it| it == CaseClass::Huge);
         round.insert(huge.unwrap_or(classes.len()), None);
@@ -70,20 +92,22 @@ impl Turns {
             classes,
             round,
             is_first_round: true,
-            climbs,
+            are_rounds_over: false,
+            stages: stages.into(),
         }
     }
 
     /// `checked` counts the distinct inputs with checked answers, where evidence is wanted.
     pub fn next(&mut self, spent: Duration, checked: Option<u64>) -> Option<Turn> {
-        let for_climb = self
-            .time
-            .mul_f64(if self.climbs { CLIMBS_SHARE } else { 0.0 });
-        let for_rounds = (self.time - for_climb).saturating_sub(spent);
+        let for_stages: f64 = self.stages.iter().map(|it| it.share()).sum();
+        let for_rounds = self.time.mul_f64(1.0 - for_stages).saturating_sub(spent);
         let left = self.longest.saturating_sub(spent);
         if self.round.is_empty() || (!self.is_first_round && for_rounds.is_zero()) {
             self.is_first_round = false;
-            let again = self.classes.iter().filter(|_| !for_rounds.is_zero());
+            let again = self
+                .classes
+                .iter()
+                .filter(|_| !for_rounds.is_zero() && !self.are_rounds_over);
             self.round = again.copied().map(Some).collect();
         }
         if let Some(class) = self.round.pop_front() {
@@ -92,7 +116,7 @@ impl Turns {
                 let later: f64 = self.round.iter().flatten().map(|&it| allowance(it).0).sum();
                 let time = self.time.min(ROUND).mul_f64(share);
                 match self.is_first_round {
-                    // One that overran must not rob the last of their turn.
+                    // If an earlier class ran late, divide the remaining time so that every later one still runs.
                     true => Turn::Cases {
                         class,
                         time: time.min(left.min(ROUND).mul_f64(share / (share + later))),
@@ -106,8 +130,17 @@ impl Turns {
                 }
             }));
         }
-        if std::mem::take(&mut self.climbs) && !left.is_zero() {
-            return Some(Turn::Climb(for_climb.min(left)));
+        if let Some(stage) = self.stages.pop_front().filter(|_| !left.is_zero()) {
+            // The rounds are over, however much time the stages leave.
+            self.are_rounds_over = true;
+            let later: f64 = self.stages.iter().map(|it| it.share()).sum();
+            let of_rest = left
+                .min(self.time)
+                .mul_f64(stage.share() / (stage.share() + later));
+            return Some(Turn::Stage(
+                stage,
+                self.time.mul_f64(stage.share()).min(of_rest),
+            ));
         }
         let is_wanted = checked.is_some_and(|it| (1..ENOUGH_CHECKED).contains(&it));
         let &class = self
@@ -124,7 +157,14 @@ impl Turns {
     pub fn exhaust(&mut self, class: CaseClass) {
         self.classes.retain(|&it| it != class);
         self.hopeful.retain(|&it| it != class);
-        self.climbs &= class != CaseClass::Huge;
+        // Where the largest inputs all repeat there is nothing to climb to, and where the smallest
+        // do, mutation brings nothing new either.
+        self.stages.retain(|&stage| {
+            !matches!(
+                (stage, class),
+                (Stage::Climb, CaseClass::Huge) | (Stage::Mutate, CaseClass::Small)
+            )
+        });
     }
 
     /// Gives up the class of the last turn for evidence, if it could not supply the rest in time.
@@ -152,7 +192,7 @@ mod tests {
     fn play(longest: u32, rate: f64) -> (Vec<Turn>, f64) {
         let mut turns = Turns::new(
             vec![Small, Middle, Huge],
-            true,
+            vec![Stage::Mutate, Stage::Climb],
             5 * SECOND,
             longest * SECOND,
         );
@@ -160,7 +200,7 @@ mod tests {
         let checked = |time: Duration| (time.as_secs_f64() * rate) as u64;
         while let Some(turn) = turns.next(spent, Some(checked(spent))) {
             match turn {
-                Turn::Cases { time, .. } | Turn::Climb(time) => spent += time,
+                Turn::Cases { time, .. } | Turn::Stage(_, time) => spent += time,
                 Turn::Evidence { time, .. } => {
                     spent += time;
                     turns.weigh(checked(time), checked(spent), time, spent);
@@ -169,7 +209,7 @@ mod tests {
             }
             all.push(turn);
         }
-        (all, spent.as_secs_f64())
+        (all, (spent.as_secs_f64() * 1000.0).round() / 1000.0)
     }
 
     #[test]
@@ -187,7 +227,8 @@ mod tests {
                     ..
                 },
                 ..,
-                Turn::Climb(_)
+                Turn::Stage(Stage::Mutate, _),
+                Turn::Stage(Stage::Climb, _)
             ]
         ));
         assert_eq!(end, 5.0);

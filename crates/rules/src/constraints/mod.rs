@@ -129,7 +129,7 @@ impl Constraints {
         (self.read(text).map(drop)).map_err(|refusal| self.rejection(text, refusal))
     }
 
-    /// The input of this rank by [`super::text::compare`], for as long as the inputs can be listed.
+    /// The input of this rank by [`banrye_engine::input::text::compare`], for as long as the inputs can be listed.
     pub fn nth_smallest(&self, rank: u64) -> Option<Vec<u8>> {
         let smallest = self
             .smallest

@@ -1,4 +1,4 @@
-//! The languages. Each has a file that holds all its rules, and a line in [`LANGUAGES`].
+//! The languages. Each has a file that holds all its rules, and a line in `LANGUAGES`.
 
 mod c;
 mod c_family;

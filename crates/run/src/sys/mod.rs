@@ -3,7 +3,7 @@
 //! | Item | Job |
 //! | --- | --- |
 //! | `ProcessTree` | Start a process, wait for it, measure it and end it with its descendants |
-//! | `Sandbox` | Keep a process to the places of an [`Access`] |
+//! | `Sandbox` | Keep a process to the places of an `Access` |
 //! | `Channel` | Start a warm runner, and exchange bytes with it |
 //! | `ProcessCleanup` | Notice a request to stop, and leave no process behind |
 //! | `stream_file`, `read_at`, `write_all_at`, `forget_start` | Files as standard streams |

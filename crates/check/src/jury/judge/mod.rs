@@ -24,7 +24,7 @@ use crate::jury::note::Note;
 use crate::jury::reference::{Reference, Reply};
 use banrye_engine::input::case::{Case, Origin};
 use banrye_engine::judge::compare::Comparison;
-use banrye_engine::judge::{Expected, Judge, Ruling, RunMode};
+use banrye_engine::judge::{AnswerDigest, Expected, Judge, Ruling, RunMode};
 use banrye_engine::{Error, NoVerdict, ProblemError};
 use group_rules::{GroupRules, Rule};
 use rounding::Rounding;
@@ -443,6 +443,10 @@ impl Judge<Case, Vec<u8>> for JuryJudge {
 
     fn vouch_fully(&self, input: &Case, output: &str) -> Result<(), NoVerdict> {
         self.vouch_having_built(input, output.as_bytes())
+    }
+
+    fn digest(&self, answer: &Vec<u8>) -> Option<AnswerDigest> {
+        Some(super::mutation::digest(answer))
     }
 
     fn show(&self, output: &Vec<u8>) -> String {

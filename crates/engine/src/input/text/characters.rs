@@ -136,10 +136,13 @@ pub(super) fn replace_words(context: Context<'_>, first: usize) -> Units<'_> {
             &old[..old.len().div_ceil(2)],
             &old[old.len() / 2..],
         ];
+        // A word that must differ from the others needs a letter that none of them is.
+        let unused = (b"abcdef".chunks(1)).find(|&it| !known.contains(&(1, it)));
         let news: Vec<&[u8]> = pieces
             .into_iter()
             .filter(|&piece| piece != old)
             .chain(smaller)
+            .chain(unused.filter(|_| old.len() > 1))
             .collect();
         Some(Edits::new(2 * news.len(), move |offset| {
             let (new, everywhere) = (news[offset % news.len()], offset < news.len());

@@ -12,13 +12,14 @@ use super::Test;
 use super::climb::Climb;
 use super::evidence::ENOUGH_CHECKED;
 use super::monitor::{Monitor, Phase};
+use super::mutate::Mutate;
 pub use super::outcome::Outcome;
 use super::parallel::Workers;
 use super::plan::{CaseKind, Plan};
 use super::schedule::{Ran, Schedule, Wanted};
 use super::shrink::Counterexample;
 use super::tally::Tally;
-use super::time_budget::{Turn, Turns};
+use super::time_budget::{Stage, Turn, Turns};
 use crate::input::{CaseClass, Inputs};
 use crate::{Error, SearchError};
 
@@ -136,21 +137,25 @@ impl<'a, I: Clone + Hash + Send + Sync> Searching<'a, I> {
         let classes = self.schedule.classes();
         let mut rests: HashMap<_, _> = classes.iter().map(|&it| (it, others.clone())).collect();
         self.stale = classes.iter().map(|&it| (it, AtomicU64::new(0))).collect();
-        let climbs = self.climb().is_some()
-            && self.inputs.supply().draws
-            && self.plan.only.is_none_or(|it| it == CaseKind::Drawn);
+        let draws =
+            self.inputs.supply().draws && self.plan.only.is_none_or(|it| it == CaseKind::Drawn);
+        let stages = [
+            self.inputs.mutable().map(|_| Stage::Mutate),
+            self.inputs.terrain().map(|_| Stage::Climb),
+        ];
+        let stages = stages.into_iter().flatten().filter(|_| draws).collect();
         let longest = self
             .end
             .map_or(Duration::MAX, |end| end.saturating_sub(self.started));
-        let mut turns = Turns::new(classes, climbs, time, longest);
+        let mut turns = Turns::new(classes, stages, time, longest);
         while let Some(turn) = turns
             .next(self.spent(), self.checked())
             .filter(|_| !self.test.is_void())
         {
             let (class, time, owed, wanted) = match turn {
                 Turn::Bulky if self.run_stored(bulky.clone())? => return Ok(true),
-                Turn::Climb(time) if self.climb_for(time)? => return Ok(true),
-                Turn::Bulky | Turn::Climb(_) => continue,
+                Turn::Stage(stage, time) if self.run_stage(stage, time)? => return Ok(true),
+                Turn::Bulky | Turn::Stage(..) => continue,
                 Turn::Cases { class, time, owed } => (class, time, owed, Wanted::New),
                 Turn::Evidence { class, time } => (class, time, 0, Wanted::NewAndCheap),
             };
@@ -310,7 +315,7 @@ impl<'a, I: Clone + Hash + Send + Sync> Searching<'a, I> {
         })
     }
 
-    fn climb_for(&mut self, time: Duration) -> Result<bool, Error> {
+    fn run_stage(&mut self, stage: Stage, time: Duration) -> Result<bool, Error> {
         let (monitor, tally) = (self.workers.monitor, &mut Tally::default());
         monitor.enter_search(
             self.outcome.cases - self.outcome.tally.not_run(),
@@ -321,9 +326,24 @@ impl<'a, I: Clone + Hash + Send + Sync> Searching<'a, I> {
             monitor.clock(),
             self.plan.seed.wrapping_add(self.plan.shard.index),
         );
-        let found = self
-            .climb()
-            .map_or(Ok(None), |it| it.run(seed, time, tally));
+        let mutate = |mutable| Mutate {
+            inputs: self.inputs,
+            mutable,
+            test: self.test,
+            literals: &self.plan.literals,
+            workers: Workers {
+                batch: 1,
+                ..self.workers
+            },
+        };
+        let found = match stage {
+            Stage::Mutate => self
+                .inputs
+                .mutable()
+                .map(|it| mutate(it).run(seed, time, tally)),
+            Stage::Climb => self.climb().map(|it| it.run(seed, time, tally)),
+        };
+        let found = found.unwrap_or(Ok(None));
         self.outcome.search_time += monitor.since(started);
         self.outcome.cases +=
             tally.drawn + tally.skipped_count() + u64::from(matches!(found, Ok(Some(_))));

@@ -1,0 +1,67 @@
+use super::*;
+use crate::constraints::Constraints;
+use banrye_engine::input::literals::Literals;
+
+fn mutants(text: &str, source: &str) -> Vec<String> {
+    let mut literals = Literals::default();
+    literals.add(source);
+    let all = (0..400).filter_map(|seed| mutate(text.as_bytes(), &literals, seed));
+    all.map(|it| String::from_utf8(it).unwrap()).collect()
+}
+
+#[test]
+fn a_literal_becomes_a_value_a_sum_a_length_and_a_word() {
+    let lists = mutants("2\n5 7\n", "1234");
+    let values = |text: &String| {
+        Vec::from_iter(
+            text.split_whitespace()
+                .skip(1)
+                .map(|it| it.parse::<i64>().unwrap()),
+        )
+    };
+    assert!(lists.iter().any(|it| values(it) == [5, 1234]));
+    assert!(
+        lists
+            .iter()
+            .any(|it| values(it)[0] > 7 && values(it).iter().sum::<i64>() == 1234)
+    );
+    assert!(
+        lists
+            .iter()
+            .any(|it| it.starts_with("1234\n") && values(it).len() == 1234)
+    );
+    assert!(mutants("xxxxx\n", "'stop'").contains(&"xstop\n".into()));
+}
+
+#[test]
+fn only_texts_that_differ_in_one_number_have_one_between_them() {
+    let between = |one: &str, other: &str| between(one.as_bytes(), other.as_bytes());
+    assert_eq!(between("3 -0.50\n", "3 0.10\n").unwrap(), b"3 -0.20\n");
+    for other in ["3 2\n", "4 9\n", "3 9 9\n", "3 x\n"] {
+        assert_eq!(between("3 1\n", other), None);
+    }
+}
+
+#[test]
+fn some_growth_keeps_the_rules_of_each_common_shape() {
+    for (rules, text) in [
+        ("n: 1..99; a[n]: 1..9", "2\n1 9\n"),
+        ("n: 1..99; s: [ab]{n}", "3\naba\n"),
+        ("n: 1..99; tree n { u, v }", "3\n1 2\n2 3\n"),
+        (
+            "n: 1..99, m: 1..99; graph n, m simple connected { u, v }",
+            "3 3\n1 2\n2 3\n1 3\n",
+        ),
+    ] {
+        let rules = Constraints::parse(rules).unwrap();
+        let grown = growths(text.as_bytes())
+            .into_iter()
+            .filter_map(|it| it.apply(text.as_bytes(), 20, 1));
+        assert!(
+            grown
+                .filter(|it| rules.validate(it).is_ok())
+                .any(|it| it.starts_with(b"2") && it[1] != b'\n' && it.len() > 20),
+            "{text}"
+        );
+    }
+}
