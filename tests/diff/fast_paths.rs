@@ -75,17 +75,6 @@ fn a_counter_in_one_of_32_lanes_is_found_and_shown_briefly() {
 }
 
 #[test]
-fn a_sparse_lane_shrinks_to_a_full_one() {
-    let overflows = |bytes: &[u8]| bytes.iter().step_by(4).filter(|&&it| it == 7).count() > 99;
-    let sparse: Vec<_> = (0..793).map(|at| 7 * u8::from(at % 8 == 0)).collect();
-    let folder = tempfile::tempdir().unwrap();
-    let diff = Diff::new("sparse", |c| c.bytes(..)).oracle(|_| false);
-    let diff = diff.solver("lanes", overflows).findings_in(folder.path());
-    let report = panic_of(|| diff.fuzz(&[&793u16.to_be_bytes()[..], &sparse].concat()));
-    assert_says(&report, &["input     [{⟨7, 0, 0, 0⟩ × 99}, 7]\n"]);
-}
-
-#[test]
 fn long_lists_are_related_to_earlier_ones() {
     type Pair = (Vec<char>, Vec<char>);
     let relations: [fn(&Pair) -> bool; 5] = [

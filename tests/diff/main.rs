@@ -12,6 +12,7 @@ mod in_process;
 #[cfg(target_os = "linux")]
 mod isolation;
 mod judging;
+mod literals;
 #[path = "../../examples/shrinking/others.rs"]
 mod others;
 #[path = "../../examples/shrinking/puzzle.rs"]

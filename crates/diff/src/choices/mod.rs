@@ -11,6 +11,7 @@ mod recursion;
 pub(crate) mod shrink;
 pub(crate) mod tape;
 mod values;
+pub(crate) mod with_literals;
 
 use std::ops::RangeInclusive;
 

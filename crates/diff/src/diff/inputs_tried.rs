@@ -54,7 +54,7 @@ pub(super) struct Coverage {
     sample_bytes: usize,
     sizes: Vec<usize>,
     pub largest: usize,
-    most_items: usize,
+    pub most_items: usize,
     pub all_items: usize,
     labels: Vec<(String, u64)>,
 }

@@ -10,11 +10,13 @@ mod error;
 pub(crate) mod functions;
 pub(crate) mod inputs;
 mod inputs_tried;
+mod literal_cases;
 mod long_cases;
 mod saved;
 mod search_target;
 pub(crate) mod settings;
 mod signature;
+mod sources;
 mod state_machine;
 #[cfg(feature = "proptest")]
 mod strategy;
@@ -142,7 +144,7 @@ impl<'a, I: Debug, O: Debug> Diff<I, O, &'a ()> {
     #[track_caller]
     fn making(name: String, kind: InputKind, make: Make<'a, I>) -> Self {
         let parts = Parts {
-            settings: Settings::new(name, kind, type_name::<I>(), Location::caller().file()),
+            settings: Settings::new(name, kind, type_name::<I>(), Location::caller()),
             functions: RefCell::new(Closures::new(for_as_long_as_the_diff!(Make<I>, make))),
         };
         Self(Definition { parts }, Borrowing(PhantomData))

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use banrye_engine::input::case_seed;
 
 use super::error::DefinitionError;
+use super::sources::crate_of;
 use crate::debug_text::{abbreviated, canonical};
 use crate::recipe::Recipe;
 
@@ -110,7 +111,7 @@ impl Findings {
     pub fn new(folder: &Folder, name: &str, instance: &str) -> Self {
         let (stem, suffix) = (escaped(name), suffix_of(instance));
         let folder = match folder {
-            Folder::InCrateOf(source) => crate_of(Path::new(source)).join(FOLDER),
+            Folder::InCrateOf(source) => crate_of(source).join(FOLDER),
             Folder::Given(folder) => folder.clone(),
         };
         let file = folder.join(format!("{stem}{suffix}.txt"));
@@ -182,29 +183,6 @@ fn append(file: &Path, text: &str) -> io::Result<()> {
         .append(true)
         .open(file)?
         .write_all(text.as_bytes())
-}
-
-/// The compiler names a source file in full, or from the root of its workspace. A crate of
-/// cargo-fuzz targets stands for the crate around it.
-fn crate_of(source: &Path) -> PathBuf {
-    let running = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
-    let running = running
-        .or_else(|| std::env::current_dir().ok())
-        .unwrap_or_default();
-    let source = running
-        .ancestors()
-        .map(|root| root.join(source))
-        .find(|file| file.is_file());
-    let is_crate = |folder: &&Path| {
-        let manifest = fs::read_to_string(folder.join("Cargo.toml"));
-        manifest.is_ok_and(|manifest| !manifest.replace(' ', "").contains("cargo-fuzz=true"))
-    };
-    let found = source
-        .as_ref()
-        .unwrap_or(&running)
-        .ancestors()
-        .find(is_crate);
-    found.unwrap_or(&running).into()
 }
 
 fn parse(text: &str, file: &Path) -> Result<Vec<Saved>, DefinitionError> {

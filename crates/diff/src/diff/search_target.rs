@@ -21,6 +21,7 @@ use super::error::DefinitionError;
 use super::functions::Value;
 use super::inputs::Generator;
 use super::inputs_tried::{self, Coverage, ENOUGH_INPUTS};
+use super::literal_cases::LiteralCases;
 use super::long_cases::LongCases;
 use super::settings::{Budget, InputKind};
 use super::state_machine::DEAD_END;
@@ -53,6 +54,7 @@ pub(super) struct DiffTarget<'a> {
     has_open_list: Cell<bool>,
     coverage: RefCell<Coverage>,
     long_cases: RefCell<LongCases>,
+    literal_cases: LiteralCases,
 }
 
 // SAFETY: as for its generator.
@@ -69,6 +71,7 @@ impl<'a> DiffTarget<'a> {
             has_open_list: Cell::new(false),
             coverage: RefCell::default(),
             long_cases: RefCell::default(),
+            literal_cases: LiteralCases::default(),
         }
     }
 
@@ -79,16 +82,27 @@ impl<'a> DiffTarget<'a> {
         is_admitted
     }
 
+    /// A very long case, or one with literals, if it is the turn of either.
+    #[inline]
+    fn special_case(&self, seed: u64, index: u64) -> Option<Recipe> {
+        let time_limit = self.generator.settings.limits.time;
+        if self.has_open_list.get()
+            && let Some(long) = self.long_cases.borrow_mut().recipe(seed, index, time_limit)
+        {
+            return Some(long);
+        }
+        let most_items = self.coverage.borrow().most_items;
+        (self.literal_cases).recipe(&self.generator, seed, index, most_items)
+    }
+
     #[inline]
     fn generated(&self, seed: u64, index: u64) -> Recipe {
         let settings = self.generator.settings;
-        if self.has_open_list.get()
-            && self.is_counting.get()
-            && let Some(long) =
-                (self.long_cases.borrow_mut()).recipe(seed, index, settings.limits.time)
-            && (settings.filters.is_empty() || self.admits(&long))
+        if self.is_counting.get()
+            && let Some(special) = self.special_case(seed, index)
+            && (settings.filters.is_empty() || self.admits(&special))
         {
-            return long;
+            return special;
         }
         let seed = case_seed(seed, index);
         if settings.filters.is_empty() {

@@ -1,5 +1,6 @@
 //! All that a `Diff` holds besides its closures, which it knows by their places.
 
+use std::panic::Location;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -54,6 +55,8 @@ pub(crate) struct Settings {
     input_type: &'static str,
     /// The type of a closure that tells one instance of a generic `Diff` from another.
     pub instance: &'static str,
+    /// Where its functions were given, the latest first.
+    pub calls: Vec<&'static Location<'static>>,
     pub oracle: Option<usize>,
     pub solvers: Vec<(String, usize)>,
     pub comparison_reads_input: bool,
@@ -74,13 +77,14 @@ impl Settings {
         name: String,
         input_kind: InputKind,
         input_type: &'static str,
-        file: &'static str,
+        call: &'static Location<'static>,
     ) -> Self {
         Self {
             name,
             input_kind,
             input_type,
             instance: "",
+            calls: vec![call],
             oracle: None,
             solvers: Vec::new(),
             comparison_reads_input: false,
@@ -93,7 +97,7 @@ impl Settings {
             cases: None,
             time: None,
             limits: Limits::DEFAULT,
-            folder: Folder::InCrateOf(file),
+            folder: Folder::InCrateOf(call.file()),
         }
     }
 
@@ -111,6 +115,7 @@ impl Settings {
 
     #[track_caller]
     pub(super) fn set_oracle(&mut self, function: usize) {
+        self.calls.insert(0, Location::caller());
         let (name, earlier) = (&self.name, self.oracle.replace(function));
         assert!(
             earlier.is_none(),
@@ -122,6 +127,7 @@ impl Settings {
     pub(super) fn add_solver(&mut self, name: String, function: usize) {
         let is_new = self.solvers.iter().all(|(other, _)| *other != name);
         assert!(is_new, "{}: two solvers are named {name:?}", self.name);
+        self.calls.insert(0, Location::caller());
         self.solvers.push((name, function));
     }
 

@@ -48,12 +48,8 @@ pub(super) const ONE_ITEM: ShrinkPass = ShrinkPass {
         }
         let mut common = Vec::from_iter(counts.into_values());
         common.sort_unstable_by_key(|&(count, first)| (Reverse(count), first));
-        // A run of half the length may be too short, so the two commonest also get longer ones.
-        let runs = [(COMMONEST, 2), (2, 4), (2, 16)].map(|(items, part_cut)| {
-            let length = (list.len() - list.len() / part_cut).max(list.least);
-            Vec::from_iter(common.iter().take(items).map(|&(_, at)| (at, length)))
-        });
-        Box::new(runs.into_iter().flatten().map(move |(at, length)| {
+        let length = (list.len() / 2).max(list.least);
+        Box::new(common.into_iter().take(COMMONEST).map(move |(_, at)| {
             Some(Edit::new().replace(list.items(0..list.len()), &item(at).repeat(length)))
         }))
     },

@@ -1,0 +1,124 @@
+//! Edits of a tape that put the literals of the code under test into an input.
+
+use banrye_engine::input::literals::Literals;
+
+use super::domain::{Ints, chars};
+use super::random::Rng;
+use super::tape::{Int, List, Tape, Token};
+
+/// Code mostly tests the first fields of an input, so a run of literals covers no more.
+const LONGEST_RUN: usize = 8;
+
+/// `None` if the tape has no place for the literals that the seed picks.
+pub(crate) fn with_literals(tape: &Tape, literals: &Literals, seed: u64) -> Option<Vec<Token>> {
+    let (mut tokens, rng) = (tape.tokens.to_vec(), &mut Rng::new(seed));
+    let first = rng.below(literals.numbers.len() as u64) as usize;
+    let numbers = literals.numbers.get(first..).unwrap_or_default();
+    match rng.below(8) {
+        0 | 1 => put_number(&mut tokens, tape, *numbers.first()?, rng),
+        2 => put_sum(&mut tokens, tape, *numbers.first()?, rng),
+        3..=5 => put_run(&mut tokens, tape, numbers, rng),
+        6 => put_encoded(&mut tokens, tape, *numbers.first()?, rng),
+        _ => {
+            let word = any(&literals.words, rng)?;
+            put_bytes(&mut tokens, tape, word.as_bytes(), rng)
+        }
+    }?;
+    Some(tokens)
+}
+
+/// One of the outer lists gets this length, as its items repeat.
+pub(crate) fn with_length(tape: &Tape, length: usize, seed: u64) -> Option<Vec<Token>> {
+    let mut end = 0;
+    let is_outer = |list: &&List| {
+        let is_outer = list.whole().start >= end;
+        end = end.max(list.whole().end);
+        is_outer
+    };
+    let outer = Vec::from_iter(tape.lists.iter().filter(is_outer));
+    let list = any(&outer, &mut Rng::new(seed)).filter(|it| it.len() > 0)?;
+    let item = |index: usize| &tape.tokens[list.items(index % list.len()..index % list.len() + 1)];
+    let mut tokens = tape.tokens.to_vec();
+    tokens.splice(list.body(), (0..length).flat_map(item).copied());
+    Some(tokens)
+}
+
+fn any<'a, T>(items: &'a [T], rng: &mut Rng) -> Option<&'a T> {
+    items.get(rng.below(items.len() as u64) as usize)
+}
+
+fn put(tokens: &mut [Token], int: &Int, value: i128) -> Option<()> {
+    (int.domain.contains(value)).then(|| tokens[int.at] = Token::Int(value))
+}
+
+fn put_number(tokens: &mut [Token], tape: &Tape, number: i128, rng: &mut Rng) -> Option<()> {
+    let value = number.checked_add(rng.pick(&[-1, 0, 0, 1]))?;
+    let signed = rng.pick(&[value, value, -value]);
+    if let Some(float) = any(&tape.floats, rng).filter(|_| tape.ints.is_empty() || rng.one_in(2)) {
+        tokens[float.at] = Token::float(signed as f64);
+        return Some(());
+    }
+    let int = any(&tape.ints, rng)?;
+    put(tokens, int, signed).or_else(|| put(tokens, int, value))
+}
+
+/// Two neighbours get the number as their sum or their difference.
+fn put_sum(tokens: &mut [Token], tape: &Tape, number: i128, rng: &mut Rng) -> Option<()> {
+    let first = rng.below(tape.ints.len().saturating_sub(1) as u64) as usize;
+    let first = rng.pick(&[0, first]);
+    let [one, other] = tape.ints.get(first..)?.first_chunk()?;
+    let values = [
+        number.checked_sub(one.value)?,
+        one.value.checked_add(number)?,
+    ];
+    put(tokens, other, rng.pick(&values))
+}
+
+/// Nested conditions tend to test fields in their order, so choices in a row get literals in a
+/// row. One of them may be off by one, for a strict comparison.
+fn put_run(tokens: &mut [Token], tape: &Tape, numbers: &[i128], rng: &mut Rng) -> Option<()> {
+    let start = rng.below(tape.ints.len() as u64) as usize;
+    let ints = tape.ints.get(rng.pick(&[0, 0, start])..)?;
+    let (odd_one, step) = (rng.below(LONGEST_RUN as u64) as usize, rng.pick(&[-1, 1]));
+    let run = ints.iter().zip(numbers).take(LONGEST_RUN).enumerate();
+    let placed = run.filter_map(|(place, (int, number))| {
+        put(
+            tokens,
+            int,
+            number.checked_add(step * i128::from(place == odd_one))?,
+        )
+    });
+    (placed.count() > 0).then_some(())
+}
+
+/// The number's bytes, in either order.
+fn put_encoded(tokens: &mut Vec<Token>, tape: &Tape, number: i128, rng: &mut Rng) -> Option<()> {
+    let width = (number.checked_ilog2()? as usize / 8 + 1).next_power_of_two();
+    let mut bytes = number.to_le_bytes()[..width].to_vec();
+    if rng.one_in(2) {
+        bytes.reverse();
+    }
+    put_bytes(tokens, tape, &bytes, rng)
+}
+
+/// Into a list of bytes or of characters: as all of it, at either end, or anywhere.
+fn put_bytes(tokens: &mut Vec<Token>, tape: &Tape, bytes: &[u8], rng: &mut Rng) -> Option<()> {
+    let list = any(&tape.lists, rng).filter(|it| it.len() > 0)?;
+    let choice: fn(u8) -> i128 = match tape.ints_in(list.items(0..1)) {
+        [int] if int.domain == Ints::unsigned(0, 0xff) => i128::from,
+        [int] if int.domain == chars::ALL => |byte| chars::number(byte.into()),
+        _ => return None,
+    };
+    let room = list.len().saturating_sub(bytes.len());
+    let anywhere = rng.below(room as u64 + 1) as usize;
+    let start = rng.pick(&[0, room, anywhere]);
+    let replaced = match rng.one_in(3) {
+        true => 0..list.len(),
+        false => start..(start + bytes.len()).min(list.len()),
+    };
+    let items = bytes
+        .iter()
+        .flat_map(|&it| [Token::Int(choice(it)), Token::Next]);
+    tokens.splice(list.items(replaced), items);
+    Some(())
+}
