@@ -421,6 +421,7 @@ impl RunOptions {
             language: self.language,
             compiler: self.compiler.clone(),
             flags: self.flags.iter().flat_map(|it| it.words.clone()).collect(),
+            folder: None,
             sanitizing: match (self.sanitize, self.no_sanitize) {
                 (true, _) => Sanitizing::All,
                 (_, true) => Sanitizing::Off,

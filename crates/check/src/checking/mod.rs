@@ -24,7 +24,7 @@ use banrye_engine::search::plan::Plan;
 use banrye_run::encoding::{decode, read_file};
 use banrye_run::language::Language;
 use banrye_run::limits::{MB, ProblemLimits};
-use banrye_run::{BuildError, BuildOptions, Program, build};
+use banrye_run::{BuildError, BuildOptions, Program, ProgramFolder, build};
 
 /// How a solution is built and run.
 #[derive(Clone, Default)]
@@ -32,6 +32,8 @@ pub struct Running {
     pub language: Option<Language>,
     pub compiler: Option<PathBuf>,
     pub flags: Vec<String>,
+    /// Where the data files of a package's submission are.
+    pub folder: Option<ProgramFolder>,
     pub sanitizing: Sanitizing,
     pub fresh: bool,
     pub time_limit: Option<Duration>,
@@ -96,6 +98,7 @@ impl Checking<'_> {
     pub fn check_source(&self, source: &SourceFile) -> Result<Checked, Error> {
         let mut own = self.clone();
         own.running.language = source.language()?;
+        own.running.folder = ProgramFolder::of(&source.path, &source.name);
         if self.author == Author::Rejected {
             // The problem's tests must catch it, and a judge runs no sanitizer.
             own.running.sanitizing = Sanitizing::Off;
@@ -137,6 +140,7 @@ impl Checking<'_> {
             language: running.language,
             compiler: running.compiler.clone(),
             flags: running.flags.clone(),
+            folder: running.folder.clone(),
             sanitize,
             testlib_folder: self.task.about().testlib_folder.clone(),
             warm: !running.fresh,
