@@ -25,6 +25,9 @@ pub(super) fn keep(entry: &Entry, chosen_folder: Option<&Path>) -> Result<Option
     let failure = entry.finding().map(|it| &it.failure);
     let kind = failure.map_or("unanswered".into(), |it| it.verdict.to_string());
     let stem = stem_of_finding(&kind, input, &entry.about().tag);
-    let answer = failure.and_then(|it| Some(format!("{}\n", it.expected.as_ref()?)));
+    // An answer that is not UTF-8 has lost bytes as text, and would be held against right programs.
+    let answer = (failure.and_then(|it| it.expected.as_ref()))
+        .filter(|it| !it.contains(char::REPLACEMENT_CHARACTER))
+        .map(|it| format!("{it}\n"));
     save_pair(&folder, &stem, input, answer.as_ref().map(String::as_bytes)).map(Some)
 }
