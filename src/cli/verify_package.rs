@@ -210,7 +210,10 @@ impl Table for Printer<'_> {
             let groups = printable(&Vec::from_iter(groups).join(", "));
             line += &format!(
                 "{next_line}{}",
-                paint(FAINT, format!("score {}: {groups}", points(row.score)))
+                paint(
+                    FAINT,
+                    format!("score {}: {groups}", points(row.score)).trim_end_matches([':', ' '])
+                )
             );
             let groups = row
                 .groups

@@ -156,7 +156,10 @@ fn a_pass_says_how_far_answers_were_checked() {
         .run("stress a.py --reference slow.c --input n:1..21 --only smallest --jobs 1")
         .ends(
             0,
-            &["Answers were checked on 20 of them, up to \"20\"; beyond that, only crashes"],
+            &[
+                "Answers were checked on 20 of them; on the rest, only crashes",
+                "up to 20",
+            ],
         );
 }
 

@@ -135,6 +135,27 @@ fn each_subtask_has_its_own_limits_and_new_tests_go_to_the_widest() {
 }
 
 #[test]
+fn the_widest_subtask_need_not_be_the_last() {
+    if has("python3") {
+        let desk = kattis("type: scoring");
+        desk.write("p/.timelimit", "5")
+            .write(
+                "p/data/secret/group/testdata.yaml",
+                "input_validator_flags: 1000",
+            )
+            .write(
+                "p/data/secret/small/testdata.yaml",
+                "input_validator_flags: 3",
+            )
+            .write("p/data/secret/small/1.in", "3 3\n")
+            .write("p/data/secret/small/1.ans", "Sum 6\n")
+            .write("a.py", SUM)
+            .run("check p a.py --cases 5")
+            .ends(0, &["limits of data/secret/group"]);
+    }
+}
+
+#[test]
 fn half_a_test_is_named_and_a_partial_solution_must_pass_something() {
     if has("python3") {
         let desk = kattis("type: scoring");

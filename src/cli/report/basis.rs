@@ -98,10 +98,13 @@ pub(super) fn lines(entry: &Entry) -> Vec<String> {
     ];
     let shorter = (evidence.largest_checked.as_ref()).filter(|_| tally.unchecked > 0);
     lines.extend(shorter.map(|case| {
+        // Where there is a table, it says how far they went.
+        let longest =
+            (evidence.reach.is_empty()).then(|| format!(", up to {}", printable(&extent(case))));
         format!(
-            "Answers were checked on {} of them, up to {}; beyond that, only crashes, time and memory.",
+            "Answers were checked on {} of them{}; on the rest, only crashes, time and memory.",
             grouped(evidence.checked),
-            printable(&extent(case))
+            longest.unwrap_or_default()
         )
     }));
     let unchecked = (evidence.smallest_unchecked.as_ref()).filter(|_| evidence.checked > 0);

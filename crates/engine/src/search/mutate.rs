@@ -49,7 +49,7 @@ impl<I> Default for Done<I> {
 
 /// Why a proposal ends early.
 enum Stop<I> {
-    Failed(Counterexample<I>),
+    Failed(Box<Counterexample<I>>),
     Error(Error),
 }
 
@@ -78,7 +78,7 @@ impl<I: Clone + Send + Sync> Mutate<'_, I> {
                     .propose(&corpus, seed, index, &in_time, done)
                 {
                     Ok(()) => Ok(None),
-                    Err(Stop::Failed(found)) => Ok(Some(found)),
+                    Err(Stop::Failed(found)) => Ok(Some(*found)),
                     Err(Stop::Error(error)) => Err(error),
                 },
             );
@@ -180,9 +180,9 @@ impl<I: Clone + Send + Sync> Mutate<'_, I> {
         done: &mut Done<I>,
     ) -> Result<Option<Observation>, Stop<I>> {
         match self.test.run(input, RunMode::Quick, &mut done.tally)? {
-            Trial::Failed(failure) => {
-                Err(Stop::Failed(Counterexample::new(input.clone(), *failure)))
-            }
+            Trial::Failed(failure) => Err(Stop::Failed(
+                Counterexample::new(input.clone(), *failure).into(),
+            )),
             Trial::Skipped(skip) => {
                 done.tally
                     .add_skipped(Skipped::drawn(skip.why, self.inputs.text(input)));

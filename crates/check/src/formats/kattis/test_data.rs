@@ -1,5 +1,6 @@
 //! A package's tests in their groups, and the arguments that its validators get for them.
 
+use std::cmp::Reverse;
 use std::path::Path;
 
 use serde_yaml_ng::Value;
@@ -72,6 +73,26 @@ fn arguments_for(value: &Value, is_meant: impl Fn(&Value) -> bool) -> Vec<String
             .map(|it| it.1),
     };
     own.map(words).unwrap_or_default()
+}
+
+/// In bytes, among the tests of this folder.
+fn largest_test(tests: &[Test], folder: &str) -> u64 {
+    let own = (tests.iter()).filter(|it| Path::new(&it.name).starts_with(folder));
+    let sizes = own.filter_map(|it| Some(it.input.metadata().ok()?.len()));
+    sizes.max().unwrap_or(0)
+}
+
+/// Orders groups from the widest on. Each argument of a validator narrows a subtask, and its
+/// numbers are mostly upper limits.
+fn narrowness(arguments: &[String], has_large_test: bool) -> impl Ord + use<> {
+    let pieces = arguments.iter().flat_map(|it| it.split('='));
+    let limits = Vec::from_iter(pieces.filter_map(|it| Some(it.parse::<f64>().ok()? as i128)));
+    (
+        !arguments.is_empty(),
+        !has_large_test,
+        arguments.len(),
+        Reverse(limits),
+    )
 }
 
 pub(super) struct TestData {
@@ -317,14 +338,18 @@ pub(super) fn read(
         );
     }
 
-    // Each argument narrows a subtask, and by custom the last one has no further limits.
     if places.iter().any(|it| it.3) {
         places.retain(|it| it.3);
     }
+    let largest = largest_test(&reader.package.tests, "secret");
+    // By custom the last subtask has no further limits.
     let widest = places
         .into_iter()
         .rev()
-        .min_by_key(|it| words(&it.1.input).len());
+        .min_by_key(|(name, arguments, ..)| {
+            let has_large = 2 * largest_test(&reader.package.tests, name) >= largest;
+            narrowness(&words(&arguments.input), has_large)
+        });
     let usual = of_tests.first().cloned().unwrap_or_default();
     let (widest, arguments, has_settings, _) =
         widest.unwrap_or(("secret".into(), usual, false, false));
