@@ -45,7 +45,7 @@ fn tests_reach_validators_and_submissions_byte_for_byte() {
     let counter = "import sys\nprint(2 * len(sys.stdin.buffer.read()))";
     assert_verdicts(&[
         (&test("4\r\n"), 3, invalid),
-        (&test("\u{feff}4\n"), 3, invalid),
+        (&test("\u{feff}4\n"), 3, "starts with a byte order mark"),
         (&test("4"), 3, invalid),
         (&test("4 \n"), 3, invalid),
         (

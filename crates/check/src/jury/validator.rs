@@ -4,7 +4,6 @@ use std::sync::{Arc, OnceLock};
 
 use super::error::FileError;
 use super::helper::Helper;
-use super::validity::KATTIS_YES;
 use banrye_engine::Error;
 use banrye_engine::judge::RunMode;
 use banrye_rules::ctd::Script;
@@ -14,6 +13,8 @@ use banrye_run::limits::{Limits, MB};
 use banrye_run::runner::Job;
 use banrye_run::{End, embedded_folder};
 
+/// Kattis's status for "valid" and for "accepted".
+pub(super) const KATTIS_YES: i32 = 42;
 const LARGEST_SOURCE: u64 = MB;
 
 pub(super) struct Validator {

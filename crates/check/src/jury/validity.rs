@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use super::constraints::Stated;
 use super::helper::{Helper, HelperContext, last_words, timed_out};
-use super::validator::Validator;
+use super::validator::{KATTIS_YES, Validator};
 use crate::formats::description::{ConstraintsSource, Description};
 use crate::formats::package::Test;
 use crate::formats::problem_program::SourceFile;
@@ -21,9 +21,18 @@ use banrye_rules::constraints::Constraints;
 use banrye_run::End;
 use banrye_run::runner::Job;
 
-/// Kattis's status for "valid" and for "accepted".
-pub(super) const KATTIS_YES: i32 = 42;
 const MOST_REMEMBERED: usize = 1 << 16;
+
+/// Names what no editor shows, since a validator seldom does.
+fn refusal(validator: &str, mut words: String, input: &[u8]) -> Complaint {
+    if input.starts_with("\u{feff}".as_bytes()) {
+        words += " (the file starts with a byte order mark)";
+    } else if input.contains(&b'\r') {
+        words += " (the file has CRLF line ends)";
+    }
+    let file = validator.into();
+    Complaint::Validator { file, words }
+}
 
 /// An input must satisfy both the validator and the constraints.
 pub(super) struct Validity {
@@ -235,8 +244,8 @@ impl Validity {
     ) -> Result<Option<Complaint>, Error> {
         let input = job.input;
         if let Some(script) = validator.script()? {
-            let file = validator.as_written.name().into();
-            return Ok((script.complaint(input)).map(|words| Complaint::Validator { file, words }));
+            let file = validator.as_written.name();
+            return Ok((script.complaint(input)).map(|words| refusal(file, words, input)));
         }
         let validator = validator.helper(mode)?;
         let run = validator.run(job, mode)?;
@@ -250,10 +259,8 @@ impl Validity {
                 .into());
         }
         let is_valid = run.end == End::Exited(KATTIS_YES) || (run.succeeded() && !self.must_say_42);
-        Ok((!is_valid).then(|| Complaint::Validator {
-            file: validator.name().into(),
-            words: last_words(&run, &validator.context.limits),
-        }))
+        let words = || last_words(&run, &validator.context.limits);
+        Ok((!is_valid).then(|| refusal(validator.name(), words(), input)))
     }
 
     /// For an input that ought to be valid, so that only the most careful run may refuse it.

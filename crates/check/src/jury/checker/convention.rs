@@ -7,7 +7,7 @@ use banrye_run::{End, Run};
 
 use crate::formats::error::FormatError;
 use crate::jury::helper::Helper;
-use crate::jury::validity::KATTIS_YES;
+use crate::jury::validator::KATTIS_YES;
 use banrye_engine::judge::RunMode;
 
 const KATTIS_NO: i32 = 43;
