@@ -132,8 +132,9 @@ fn a_pass_stands_until_the_file_the_problem_or_the_options_change() {
         desk.write("1072.py", python_with("pass"));
         assert_eq!(checked(0, "5"), ["1072.py"]);
         add_problem(&desk, 1000, 3);
-        assert_eq!(checked(1, "5"), ["1000.py"]);
-        assert_eq!(checked(1, "5"), ["1000.py"]);
+        // Only the folder's lone reference disagrees, which is no fault, and no pass either.
+        assert_eq!(checked(4, "5"), ["1000.py"]);
+        assert_eq!(checked(4, "5"), ["1000.py"]);
     }
 }
 

@@ -19,6 +19,7 @@ pub(in crate::cli) struct ScanReport<'a> {
     /// Of those that passed.
     unchanged: u64,
     inconclusive: u64,
+    has_seen_failure: bool,
     failed: u64,
     skipped: u64,
 }
@@ -39,6 +40,7 @@ impl<'a> ScanReport<'a> {
             passed: 0,
             unchanged: 0,
             inconclusive: 0,
+            has_seen_failure: false,
             failed: 0,
             skipped: 0,
         }
@@ -55,6 +57,7 @@ impl<'a> ScanReport<'a> {
             _ => (&mut self.inconclusive, entry.verdict()),
         };
         *count += 1;
+        self.has_seen_failure |= entry.finding().is_some();
         let mut spooled = Ok(());
         self.reporter.publish(entry, |entry| {
             if entry.is_fault() || entry.input().is_some() {
@@ -135,8 +138,8 @@ impl<'a> ScanReport<'a> {
                 grouped(self.inconclusive)
             );
         }
-        // Among files with a verdict, one without counts as a skip does.
-        self.reporter.is_inconclusive &= self.passed == 0;
+        // Among files with a verdict, one that merely lacks evidence counts as a skip does.
+        self.reporter.is_inconclusive &= self.passed == 0 || self.has_seen_failure;
         self.reporter.say(&summary)?;
         Ok(self.passed + self.failed + self.inconclusive)
     }

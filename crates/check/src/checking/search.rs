@@ -104,7 +104,7 @@ impl Checking<'_> {
             ..ProgramRecord::default()
         });
 
-        let (mut notes, (findings, confirmed)) = (program.notes(), channel());
+        let (mut notes, (findings, confirmed)) = (Vec::new(), channel());
         let record = thread::scope(|scope| {
             let notice = move || early_notice::give(subject, &confirmed, self.listener);
             let _ = thread::Builder::new().spawn_scoped(scope, notice);
@@ -117,6 +117,8 @@ impl Checking<'_> {
             };
             session.settle(record, &recalled, &mut notes)
         })?;
+        // What the program was refused is known only once it has run.
+        notes.splice(0..0, program.notes());
         notes.extend(solution.note_on_limits());
         let checked = Checked {
             news: recalled.news(),
