@@ -229,6 +229,8 @@ fn inputs_that_the_reference_crashes_on_end_gen_with_status_3() {
 fn verify_and_check_agree_on_what_is_doubtful() {
     let Some(desk) = desk() else { return };
     kattis_package(&desk, "INT(1,9) NEWLINE EOF", ["5\n", "5\n"]);
+    desk.write("p/data/secret/1.in", "6\n")
+        .write("p/data/secret/1.ans", "6\n");
     // Either may be the quicker, and so the reference.
     for name in ["a", "b"] {
         desk.write(
