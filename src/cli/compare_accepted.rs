@@ -2,15 +2,18 @@
 
 use super::args::Verify;
 use super::news;
-use super::output::{NOTICE, counted, paint, printable};
+use super::output::{counted, printable};
 use super::report::{Again, Entry, Reporter};
 use banrye_check::checking::{Author, Checking, Running};
+use banrye_check::doubt::Doubt;
 use banrye_check::formats::description::Description;
+use banrye_check::formats::ledger::{Bearing, Unread};
 use banrye_check::task::{LocatedProblem, OpenOptions};
 use banrye_engine::Error;
 use banrye_engine::search::plan::{CaseKind, Plan};
 
 /// Searches for an input on which one accepted submission fails, by the answers of the quickest.
+/// Gives a doubt if the search itself broke.
 pub(super) fn compare_accepted(
     mut parts: Description,
     sound: &[String],
@@ -18,19 +21,19 @@ pub(super) fn compare_accepted(
     arguments: &Verify,
     plan: &Plan,
     reporter: &mut Reporter,
-) -> Result<(), Error> {
+) -> Result<Option<Doubt>, Error> {
     let [first, others @ ..] = sound else {
-        return Ok(());
+        return Ok(None);
     };
     if others.is_empty() || plan.only == Some(CaseKind::Stored) {
-        return Ok(());
+        return Ok(None);
     }
     parts.choose_references(&sound[..1]);
     let submissions = parts.submissions.clone();
     let task = &*LocatedProblem::Files(parts.into()).open(opening)?;
     let supply = task.inputs().supply();
     if !supply.draws && supply.families.is_empty() {
-        return Ok(());
+        return Ok(None);
     }
     let checking = Checking {
         task,
@@ -49,10 +52,11 @@ pub(super) fn compare_accepted(
         let checked = match checking.check_source(source) {
             // The stored tests have had their say; it is only that no more can be made.
             Err(Error::Problem(error)) => {
-                let note = format!(
-                    "The accepted submissions could not be compared on new inputs: {error}"
-                );
-                return reporter.say(&format!("  {}", paint(NOTICE, printable(&note))));
+                return Ok(Some(Doubt::UncheckedParts(vec![Unread {
+                    part: "Whether the accepted submissions agree on new inputs".into(),
+                    why: error.to_string(),
+                    bearing: Bearing::Package,
+                }])));
             }
             checked => checked?,
         };
@@ -71,5 +75,5 @@ pub(super) fn compare_accepted(
         }));
         reporter.add(entry)?;
     }
-    Ok(())
+    Ok(None)
 }

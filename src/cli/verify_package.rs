@@ -61,7 +61,7 @@ pub(in crate::cli) fn verify_package(
     if let Some(doubt) = &verified.doubt {
         show_doubt(doubt, name, reporter)?;
     }
-    compare_accepted(
+    let uncompared = compare_accepted(
         verified.parts,
         &verified.sound,
         opening,
@@ -69,6 +69,9 @@ pub(in crate::cli) fn verify_package(
         plan,
         reporter,
     )?;
+    if let Some(doubt) = &uncompared {
+        show_doubt(doubt, name, reporter)?;
+    }
     match verified.flaws.is_empty() {
         true => Ok(()),
         false => Err(FormatError::invalid(

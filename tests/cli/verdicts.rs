@@ -243,3 +243,18 @@ fn verify_and_check_agree_on_what_is_doubtful() {
             .ends(4, &[r#""doubt":"reference_fails""#]);
     }
 }
+
+#[test]
+fn verify_gives_no_pass_if_the_search_among_the_accepted_breaks() {
+    let Some(desk) = desk() else { return };
+    kattis_package(&desk, "INT(1,9) NEWLINE EOF", ["5\n", "5\n"]);
+    let generators = "data: {sample: {data: {'1': }}, secret: {data: {'1': 'gen.py {seed}'}}}";
+    desk.write("p/data/secret/1.in", "6\n")
+        .write("p/data/secret/1.ans", "6\n")
+        .write("p/generators/generators.yaml", generators)
+        .write("p/generators/gen.py", "exit(1)")
+        .write("p/submissions/accepted/a.py", "print(input())")
+        .write("p/submissions/accepted/b.py", "print(int(input()))")
+        .run("verify p --only generated --cases 40 --seed 1")
+        .ends(4, &["agree on new inputs is not checked"]);
+}
