@@ -40,7 +40,7 @@ fn decode<I: for<'data> Arbitrary<'data>>(bytes: &[u8]) -> Result<I, Error> {
 /// The size hint tells of recursion through a `Box`, but not through a `Vec`, so short inputs are
 /// tried too. The answer is kept, since a fuzz target makes its `Diff` again for every input.
 fn is_recursive(name: &'static str, least_bytes: fn() -> Option<usize>, depth: Depth) -> bool {
-    thread_local!(static KNOWN: RefCell<Vec<(&str, bool)>> = const { RefCell::new(Vec::new()) });
+    thread_local!(static KNOWN: RefCell<Vec<(&'static str, bool)>> = const { RefCell::new(Vec::new()) });
     let known = KNOWN.with_borrow(|known| known.iter().find(|it| it.0 == name).copied());
     if let Some((_, is_recursive)) = known {
         return is_recursive;
