@@ -159,6 +159,11 @@ fn an_archives_lone_reference_accuses_nobody_on_its_word_alone() {
             .ends(1, &["gives a wrong answer"]);
         std::fs::remove_file(desk.path(&folder(file))).unwrap();
     }
+    // The judge has accepted both programs.
+    desk.write(&folder("generator.py"), generator(8))
+        .write("README.md", "### 성능 요약\n")
+        .run(check)
+        .ends(4, &both);
 }
 
 #[test]

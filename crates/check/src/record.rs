@@ -61,6 +61,8 @@ pub struct ProgramRecord {
     pub fails_stored_answer: bool,
     /// The distinct inputs that it fails on, among the generators' first [`GENERATED_SAMPLE`].
     pub generated_failures: u64,
+    /// Whether the judge has accepted it, which is all that speaks for an archive's reference too.
+    pub was_accepted: bool,
     /// A runtime that might be fast enough for the finding, and why it cannot be tried.
     pub untried_runtime: Option<(&'static str, String)>,
 }

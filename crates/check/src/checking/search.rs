@@ -25,6 +25,8 @@ use banrye_engine::search::monitor::Phase;
 use banrye_engine::search::plan::{Plan, Shard};
 use banrye_engine::search::shrink::Counterexample;
 use banrye_run::BuildError;
+use banrye_run::encoding::{decode, read_file};
+use banrye_run::limits::MB;
 use banrye_run::solution::Solution;
 use banrye_run::warm_search::{self, Event, Observer, Searched, Setting};
 
@@ -100,6 +102,7 @@ impl Checking<'_> {
         let is_reference = (about.reference_file.as_ref()).is_some_and(|it| is_same_file(it, path));
         record.program = Some(ProgramRecord {
             has_passed_stored: self.author == Author::Accepted,
+            was_accepted: was_accepted(path),
             is_own_reference: is_reference && self.running.is_plain() && !about.has_checker,
             ..ProgramRecord::default()
         });
@@ -369,4 +372,10 @@ impl Session<'_> {
         searched.sample.splice(0..0, replayed);
         Ok(searched)
     }
+}
+
+/// BaekjoonHub saves a solution only once it is accepted, beside a page with the judge's figures.
+fn was_accepted(solution: &Path) -> bool {
+    let page = read_file(&solution.with_file_name("README.md"), MB);
+    page.is_ok_and(|it| decode(&it).contains("### 성능 요약"))
 }

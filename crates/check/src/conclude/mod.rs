@@ -80,7 +80,8 @@ fn doubt_of_finding(record: &Record) -> Option<Doubt> {
     let is_confirmed = match record.grounds.support {
         Support::Independent => true,
         Support::Samples => {
-            program.fails_stored_answer || program.generated_failures >= COMMON_FAILURES
+            let fails_often = program.generated_failures >= COMMON_FAILURES;
+            program.fails_stored_answer || (fails_often && !program.was_accepted)
         }
         Support::Nothing => false,
     };

@@ -166,6 +166,10 @@ fn a_lone_reference_accuses_only_with_something_beside_its_word() {
     assert_eq!(with(Support::Samples, rare), "lone_reference*");
     assert_eq!(with(Support::Nothing, common), "lone_reference*");
     assert_eq!(with(Support::Samples, common), "fault");
+    let accepted = |it: &mut Record| {
+        (program(it).generated_failures, program(it).was_accepted) = (COMMON_FAILURES, true);
+    };
+    assert_eq!(with(Support::Samples, accepted), "lone_reference*");
     assert_eq!(
         with(Support::Samples, |it| program(it).fails_stored_answer =
             true),
