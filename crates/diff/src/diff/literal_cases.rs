@@ -1,12 +1,13 @@
 //! Which cases get the literals of the code under test. Such a case is plain choices, so it
 //! replays without the source.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 
 use banrye_engine::input::case_seed;
 use banrye_engine::input::literals::Literals;
 
 use super::inputs::Generator;
+use super::settings::InputKind;
 use super::sources::literals_around;
 use crate::choices::with_literals::{with_length, with_literals};
 use crate::guard;
@@ -23,7 +24,6 @@ const TRIES_AS_LENGTH: u64 = 4;
 #[derive(Default)]
 pub(super) struct LiteralCases {
     literals: OnceCell<Literals>,
-    is_spent: Cell<bool>,
 }
 
 impl LiteralCases {
@@ -37,7 +37,9 @@ impl LiteralCases {
         most_items: usize,
     ) -> Option<Recipe> {
         let since = index.checked_sub(FIRST_CASE)?;
-        (since % EVERY == 0 && !self.is_spent.get()).then_some(())?;
+        // A strategy has no choices to edit, so its source is not read.
+        (since % EVERY == 0 && generator.settings.input_kind != InputKind::Strategy)
+            .then_some(())?;
         self.nth(generator, case_seed(seed, index), since / EVERY, most_items)
     }
 
@@ -56,7 +58,7 @@ impl LiteralCases {
         });
         let Literals { numbers, words } = literals;
         let wanted = CASES_FOR_EACH * (numbers.len() + words.len()) as u64;
-        self.is_spent.set(nth >= wanted);
+        (nth <= wanted).then_some(())?;
         let record = guard::call(|| generator.record(&Recipe::Seed(seed))).ok()??;
         let count = numbers.len() as u64;
         let tokens = match nth < 3 * TRIES_AS_LENGTH * count {
