@@ -40,7 +40,7 @@ pub(super) enum Command {
     Check(Check),
     /// Test a solution against your own reference, on inputs from its samples, rules or a generator
     Stress(Stress),
-    /// Write constraints.txt from a problem's samples and its statement
+    /// Write constraints.txt from a problem's samples and its statement, or a checker
     Draft(Draft),
     /// Test every BOJ solution in a repository
     Scan(Scan),
@@ -91,6 +91,12 @@ pub(super) struct Draft {
     /// The statement as plain text, Markdown or HTML, for its names and bounds
     #[arg(long, value_name = "FILE")]
     pub statement: Option<PathBuf>,
+    /// Your brute force, on which the guess is tested and whose language a checker gets
+    #[arg(long, value_name = "FILE", value_parser = values::helper())]
+    pub reference: Option<SourceFile>,
+    /// Write a checker to start from instead, for a problem with several right answers
+    #[arg(long, conflicts_with_all = ["statement", "samples"])]
+    pub checker: bool,
     /// The folder with this problem's samples [default: where your contest tool saved them]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub samples: Option<PathBuf>,

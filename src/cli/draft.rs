@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::args::Draft;
+use super::checker_draft;
 use super::output::{self, printable};
 use banrye_check::formats::samples::{folder_of, save_rules};
 use banrye_check::task::beside_solution::{RULES_FILE, inputs_of, samples_for};
@@ -11,11 +12,20 @@ use banrye_engine::Error;
 use banrye_rules::guess::{Guess, Statement, UNSURE};
 use banrye_run::cannot;
 use banrye_run::encoding::{decode, read_file};
+use banrye_run::language::Language;
 use banrye_run::limits::MB;
 
 pub(super) fn run(arguments: &Draft) -> Result<(), Error> {
     let named = &arguments.solution;
     (named.metadata()).map_err(cannot(format_args!("open {}", named.display())))?;
+    let folder = if named.is_dir() {
+        named
+    } else {
+        folder_of(named)
+    };
+    if arguments.checker {
+        return write_checker(arguments, folder);
+    }
     let text = |path: &Path| read_file(path, 2 * MB).map(|bytes| decode(&bytes));
     let statement = arguments.statement.as_deref().map(text).transpose()?;
     let statement = statement.as_deref().map(Statement::read);
@@ -46,11 +56,6 @@ pub(super) fn run(arguments: &Draft) -> Result<(), Error> {
         guess.ok_or(UsageError::NoGuess)?.file()
     );
     output::show(&printable(rules.trim_end()))?;
-    let folder = if named.is_dir() {
-        named
-    } else {
-        folder_of(named)
-    };
     let path = folder.join(RULES_FILE);
     if !save_rules(&path, &rules)? {
         return Err(UsageError::RulesExist(path).into());
@@ -58,6 +63,35 @@ pub(super) fn run(arguments: &Draft) -> Result<(), Error> {
     let path = printable(&path.to_string_lossy());
     output::tell(&format!(
         "Wrote {path}, which `banrye stress` uses. Check it against the statement and delete each `{UNSURE}` comment; till then a finding is doubtful."
+    ));
+    Ok(())
+}
+
+fn write_checker(arguments: &Draft, folder: &Path) -> Result<(), Error> {
+    let files = folder.read_dir().into_iter().flatten().flatten();
+    let mut sources = Vec::from_iter(files.map(|it| it.path()));
+    sources.retain(|it| Language::by_extension(it).is_some());
+    let is_brute_force = |path: &Path| {
+        let name = path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
+        ["brute", "naive", "slow"]
+            .iter()
+            .any(|it| name.contains(it))
+    };
+    let own = arguments.solution.file_name();
+    sources.sort_by_key(|it| (!is_brute_force(it), it.file_name() != own, it.clone()));
+    let model = (arguments.reference.as_ref().map(|it| &it.path)).or(sources.first());
+    let (name, text) = checker_draft::in_language_of(model.unwrap_or(&arguments.solution));
+    let path = folder.join(name);
+    if !save_rules(&path, &text)? {
+        return Err(UsageError::CheckerExists(path).into());
+    }
+    let path = printable(&path.to_string_lossy());
+    output::tell(&format!(
+        "Wrote {path}, which judges nothing until you fill it in. Then pass --checker {path} to `banrye stress`."
     ));
     Ok(())
 }

@@ -3,6 +3,7 @@
 mod archive;
 mod args;
 mod check;
+mod checker_draft;
 mod compare_accepted;
 mod confinement;
 mod draft;
@@ -99,6 +100,11 @@ fn conclude(result: Result<Status, Error>) -> Status {
     let (status, label) = match &error {
         Error::Problem(_) if matches!(error.cause(), Some(FileError::NoChecker { .. })) => {
             (Status::CannotRun, "error")
+        }
+        Error::Problem(_)
+            if matches!(error.cause(), Some(FileError::StoredAnswerDiffers { .. })) =>
+        {
+            (Status::Broken, "two answers differ")
         }
         Error::Problem(_) => (Status::Broken, "the problem is broken"),
         Error::Interrupted => (Status::Interrupted, "interrupted"),

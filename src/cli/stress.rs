@@ -55,16 +55,29 @@ fn once(arguments: &Stress) -> Result<Status, Error> {
             .supplying(supplying)
             .option("--samples", arguments.samples.as_ref())
             .option("--testlib", testlib.as_ref());
-        let check = |target, time| {
+        let check = |target: LocatedProblem, time| {
             let search = &SearchOptions {
                 time,
                 ..search.clone()
             };
-            Checker::open(target, search, running, search.plan())?.check(
-                solution,
-                again.clone(),
-                &news::show,
-            )
+            let guessed = match &target {
+                LocatedProblem::Files(parts) => parts.constraints.clone(),
+                LocatedProblem::BuiltIn(_) => None,
+            };
+            let checker = Checker::open(target, search, running, search.plan())?;
+            let mut entry = checker.check(solution, again.clone(), &news::show)?;
+            if let (Some(ConstraintsSource::Guessed(rules)), Some(Doubt::MayBeInvalid(_))) =
+                (guessed, entry.doubt())
+            {
+                let command = again
+                    .clone()
+                    .running(running)
+                    .option("--input", Some(rules));
+                entry
+                    .notes
+                    .insert(0, format!("To correct the rules, edit and run: {command}"));
+            }
+            Ok(entry)
         };
         let guess = beside.as_ref().and_then(|(_, guess)| guess.as_ref());
         reporter.add(match (target, guess.and_then(Guess::widened)) {

@@ -211,5 +211,5 @@ fn a_failure_that_fresh_runs_do_not_repeat_stays_in_the_report() {
     );
     desk.write("a.py", python_with(&once))
         .run("check 1072 a.py --only smallest --cases 6 --allow .")
-        .ends(4, &["input     2 1", "got       4242", "did not repeat"]);
+        .ends(4, &["input     2 1", "1         4242", "did not repeat"]);
 }

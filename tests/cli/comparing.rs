@@ -21,7 +21,7 @@ fn stars() -> Option<Desk> {
 fn a_folder_minds_leading_spaces_and_shows_them() {
     let Some(desk) = stars() else { return };
     desk.run("check p left.py")
-        .ends(1, &["··*⏎", "--compare tokens"]);
+        .ends(1, &["··*⏎", "only in layout"]);
     desk.run("check p left.py --compare tokens --only corpus")
         .ends(0, &[]);
     desk.write(
@@ -63,17 +63,22 @@ fn stress_compares_tokens_and_notes_the_layout() {
 }
 
 #[test]
-fn a_near_miss_names_the_option_that_accepts_it() {
-    for (answer, output, status, option) in [
-        ("YES", "Yes", 1, "--compare any-case"),
-        ("1 2 3", "3 1 2", 1, "--compare any-order"),
-        ("0.33333333", "0.3333333", 4, "--tolerance 1e-6"),
+fn a_near_miss_is_named_and_no_option_that_would_hide_a_fault_is() {
+    for (answer, output, kind, option) in [
+        ("YES", "Yes", "letter case", "--compare any-case"),
+        ("1 2 3", "3 1 2", "order", "--compare any-order"),
+        ("0.33333333", "0.3333333", "rounding", "--tolerance 1e-6"),
     ] {
         let Some(desk) = stars() else { return };
         desk.write("slow.py", format!("print('{answer}')"))
             .write("a.py", format!("print('{output}')"));
         let stress = "stress a.py --reference slow.py --generator gen.py --seed 1 --cases 2";
-        desk.run(stress).ends(status, &[option]);
+        let (ran, is_doubtful) = (desk.run(stress), kind == "rounding");
+        ran.ends(
+            if is_doubtful { 4 } else { 1 },
+            &[&format!("only in {kind}")],
+        );
+        assert_eq!(ran.stdout.contains(option), is_doubtful, "{ran:?}");
         desk.run(&format!("{stress} {option}")).ends(0, &[]);
     }
 }
@@ -156,4 +161,18 @@ fn a_checker_that_fails_on_every_drawn_input_gives_no_pass() {
         RIGHT_ALIGNED.to_owned() + "\nif n == 7: print('more')",
     );
     desk.run(stress).ends(3, &["check.py fails"]);
+}
+
+#[test]
+fn outputs_of_several_lines_stand_side_by_side() {
+    let Some(desk) = stars() else { return };
+    desk.write("slow.py", "print('1\\n2 30 4\\n5')")
+        .write("a.py", "print('1\\n2 31 4\\n5')");
+    let table = [
+        "line  expected  got\n",
+        " 2  2 30 4    2 31 4\n",
+        "      ^^        ^^\n",
+    ];
+    desk.run("stress a.py --reference slow.py --generator gen.py --cases 1")
+        .ends(1, &table);
 }

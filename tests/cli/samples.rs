@@ -129,7 +129,12 @@ fn guessed_rules_leave_a_doubt_and_given_ones_do_not() {
         let stress = "stress a.py --reference brute.py --seed 1 --cases 40 --shrink-time 0s";
         desk.run(stress).ends(
             4,
-            &["--input 'n: 3..8; a[n]: -5..2'", "got       0", "guessed"],
+            &[
+                "--input 'n: 3..8; a[n]: -5..2'",
+                "got       0",
+                "-5 2 2 -1 │ a: -5..2",
+                "edit and run: banrye stress a.py --reference brute.py --input 'n: 3..8",
+            ],
         );
         desk.write("right.py", RIGHT)
             .run("stress right.py --reference brute.py --cases 20")
@@ -198,4 +203,32 @@ fn a_statement_gives_a_draft_its_names_and_bounds() {
     let (first, rules) = rules.split_once('\n').unwrap();
     assert!(first.starts_with("# unsure"), "{first}");
     assert_eq!(rules, "N: 1..2e5\nA[N]: -10^9..10^9\n");
+}
+
+#[test]
+fn a_drafted_checker_judges_only_once_it_is_filled_in() {
+    if has("python3") {
+        let desk = Desk::new();
+        desk.write("test/1.in", "6\n").write("test/1.out", "2 4\n");
+        desk.write("brute.py", "print(int(input()) - 1, 1)")
+            .write("main.py", "print(1, int(input()) - 1)");
+        let stress = "stress main.py --reference brute.py --input n:2..9 --cases 9";
+        desk.run(stress)
+            .ends(3, &["several answers may be right", "draft --checker"]);
+        desk.run("draft --checker").ends(0, &["checker.py"]);
+        let checked = format!("{stress} --checker checker.py");
+        desk.run(&checked).ends(3, &["not filled in"]);
+
+        let draft = std::fs::read_to_string(desk.path("checker.py")).unwrap();
+        let (kept, _) = draft.trim_end().rsplit_once('\n').unwrap();
+        desk.write(
+            "checker.py",
+            format!("{kept}\nrequire(sum(map(int, output)) == int(given[0]), 'bad sum')"),
+        );
+        desk.run("draft --checker").ends(2, &["exists"]);
+        desk.run(&checked).ends(0, &[]);
+        desk.write("main.py", "print(1, 1)")
+            .run(&checked)
+            .ends(1, &["bad sum"]);
+    }
 }

@@ -140,6 +140,7 @@ fn only_checked(count: u64) -> String {
 impl fmt::Display for Doubt {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&match self {
+            Self::MayBeInvalid(LaxSign::GuessedRules) => "Does the statement allow this input? banrye guessed the rules from the samples.\nIf it does, the fault is real.\nIf not, correct the rules, or make the brute force exit with status 43 on such an input.".into(),
             Self::MayBeInvalid(sign) => format!(
                 "The statement may rule out this input, which banrye drew: {sign}. If it does not, the fault is real; if it does, tighten the rules."
             ),

@@ -80,6 +80,7 @@ pub enum UsageError {
     },
     NoGuess,
     RulesExist(PathBuf),
+    CheckerExists(PathBuf),
     /// No input of this problem has an answer that can be relied on.
     NothingAnswered(String),
     NoReference {
@@ -233,7 +234,14 @@ fn describe(error: &UsageError) -> String {
             "the samples in {0} may be those of {neighbour}; if they are this problem's, pass --samples {0}",
             place.display()
         ),
-        UsageError::NoGuess => "the input's layout cannot be told from its samples; describe it with --input, or pass --generator".into(),
+        UsageError::NoGuess => format!(
+            "the input's layout cannot be told from its samples, which must be text of at most {} KB; describe it with --input, or pass --generator",
+            banrye_rules::guess::MOST_BYTES >> 10
+        ),
+        UsageError::CheckerExists(file) => format!(
+            "{} exists, and is left as it is; pass it with --checker, or rename it to draft another",
+            file.display()
+        ),
         UsageError::RulesExist(file) => format!(
             "{} exists, and is left as it is; rename it to draft another, and give the renamed one to --constraints",
             file.display()

@@ -6,11 +6,12 @@ use super::Again;
 use banrye_check::checking::Checked;
 use banrye_check::conclude::Conclusion;
 use banrye_check::doubt::Doubt;
+use banrye_check::jury::note::LaxSign;
 use banrye_check::record::Record;
 use banrye_check::task::{About, Form, Task};
 use banrye_engine::input::case::Case;
 use banrye_engine::search::run::Outcome;
-use banrye_engine::search::shrink::Counterexample;
+use banrye_engine::search::shrink::{Counterexample, Smallness};
 
 #[derive(Clone)]
 pub(in crate::cli) struct Entry {
@@ -28,7 +29,14 @@ pub(in crate::cli) struct Entry {
 }
 
 impl Entry {
-    pub fn new(checked: Checked, task: &dyn Task, again: Again) -> Self {
+    pub fn new(mut checked: Checked, task: &dyn Task, again: Again) -> Self {
+        // The statement may allow smaller inputs than a guess does.
+        if let Conclusion::Unsure(Doubt::MayBeInvalid(LaxSign::GuessedRules), Some(found)) =
+            &mut checked.conclusion
+            && matches!(found.smallness, Smallness::Proven { .. })
+        {
+            found.smallness = Smallness::Shrunk;
+        }
         let finding = checked.conclusion.finding();
         Self {
             explanation: finding.and_then(|it| task.explain(&it.input.text)),

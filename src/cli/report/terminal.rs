@@ -3,6 +3,8 @@
 use anstyle::Style;
 
 use super::abbreviate::{abbreviated, abbreviated_message};
+use super::columns::aligned;
+use super::difference::{Cell, Difference};
 use super::entry::Entry;
 use super::{basis, difference, growth, reach};
 use crate::cli::output::{BAD, FAINT, GOOD, NOTICE, STRONG, counted, grouped, paint, printable};
@@ -105,12 +107,8 @@ pub(super) fn report(entry: &Entry) -> String {
             ]
         }
         Conclusion::Fault(fault) | Conclusion::Unsure(_, Some(fault)) => {
-            let labels = match entry.doubt().is_some_and(Doubt::is_of_answer) {
-                true => ["reference", "solution"],
-                false => LABELS,
-            };
             vec![
-                labelled_fields(&fault.input, &fault.failure, labels),
+                labelled_fields(&fault.input, &fault.failure, labels(entry)),
                 reasons(entry, fault),
             ]
         }
@@ -174,25 +172,23 @@ fn labelled_fields(
     let mut lines = Vec::new();
     let mut field = |label, style, shown| lines.extend(field(label, style, shown));
     let is_wrong = failure.verdict == Verdict::WrongAnswer;
-    let is_only_layout = (failure.expected.as_ref())
-        .is_some_and(|it| is_wrong && difference::is_only_layout(it, &failure.actual));
-    let output = |text: &str| {
-        if is_only_layout {
-            abbreviated(&difference::with_visible_spaces(text))
-        } else {
-            abbreviated(text)
-        }
-    };
     field(
         "input",
         STRONG,
         abbreviated(&String::from_utf8_lossy(&input.text)),
     );
-    if let Some(expected) = &failure.expected {
-        field(answer_label, GOOD, output(expected));
-    }
-    if is_wrong || !failure.actual.is_empty() {
-        field(output_label, BAD, output(&failure.actual));
+    match compared(failure, [answer_label, output_label]) {
+        Some(rows) => rows
+            .into_iter()
+            .for_each(|(label, row)| field(label, Style::new(), vec![row])),
+        None => {
+            if let Some(expected) = &failure.expected {
+                field(answer_label, GOOD, abbreviated(expected));
+            }
+            if is_wrong || !failure.actual.is_empty() {
+                field(output_label, BAD, abbreviated(&failure.actual));
+            }
+        }
     }
     if let Some(cause) = &failure.cause {
         field("cause", BAD, abbreviated_message(cause));
@@ -207,7 +203,66 @@ fn labelled_fields(
     lines
 }
 
-fn reasons(entry: &Entry, fault: &Counterexample<Case>) -> Vec<String> {
+pub(super) fn labels(entry: &Entry) -> [&'static str; 2] {
+    match entry.doubt().is_some_and(Doubt::is_of_answer) {
+        true => ["reference", "solution"],
+        false => LABELS,
+    }
+}
+
+/// Outputs of one line stand above each other, and longer ones side by side. Each row has its label.
+fn compared<'a>(failure: &Failure, labels: [&'a str; 2]) -> Option<Vec<(&'a str, String)>> {
+    let (expected, actual) = (failure.expected.as_ref()?, &failure.actual);
+    let is_one_line = [expected, actual]
+        .iter()
+        .all(|it| !it.trim_end().contains('\n'));
+    let Difference { rows, goes_on } = Difference::of(failure, if is_one_line { 99 } else { 42 })?;
+    if is_one_line {
+        let [right, given] = &rows.first()?.1;
+        let mut rows = vec![
+            (labels[0], paint(GOOD, right.text())),
+            (labels[1], paint(BAD, given.text())),
+        ];
+        let is_plain = given.before.is_empty() && given.after.is_empty();
+        rows.extend(
+            given
+                .pointer()
+                .filter(|_| !is_plain)
+                .map(|it| ("", paint(BAD, it))),
+        );
+        return Some(rows);
+    }
+    let mut cells = Vec::new();
+    for (line, pair) in &rows {
+        cells.push(vec![line.to_string(), pair[0].text(), pair[1].text()]);
+        if let pointers @ ([Some(_), _] | [_, Some(_)]) = pair.each_ref().map(Cell::pointer) {
+            cells.push(
+                [None]
+                    .into_iter()
+                    .chain(pointers)
+                    .map(Option::unwrap_or_default)
+                    .collect(),
+            );
+        }
+    }
+    cells.extend(goes_on.then(|| ["…", "", ""].map(String::from).into()));
+    let (heading, lines) = aligned(&["line", labels[0], labels[1]], &cells, 0..1);
+    let painted = lines
+        .into_iter()
+        .zip(&cells)
+        .map(|(line, cells)| match cells[0].is_empty() {
+            true => ("", paint(BAD, line)),
+            false => ("", line),
+        });
+    Some(
+        [("outputs", paint(FAINT, heading))]
+            .into_iter()
+            .chain(painted)
+            .collect(),
+    )
+}
+
+pub(super) fn reasons(entry: &Entry, fault: &Counterexample<Case>) -> Vec<String> {
     let (failure, about) = (&fault.failure, entry.about());
     let explanation = entry.explanation.iter().flat_map(|text| text.lines());
     let mut lines: Vec<String> = explanation.map(str::to_owned).collect();
@@ -219,10 +274,9 @@ fn reasons(entry: &Entry, fault: &Counterexample<Case>) -> Vec<String> {
     lines.extend(growth::line(failure));
     if let Some(expected) = &failure.expected {
         if failure.verdict == Verdict::WrongAnswer && !about.has_checker {
-            lines.extend(difference::first_difference(expected, &failure.actual));
             let is_explained = matches!(entry.doubt(), Some(Doubt::Rounding { .. }));
             lines.extend(
-                difference::remedy(expected, &failure.actual, about).filter(|_| !is_explained),
+                difference::remarks(expected, &failure.actual, about).filter(|_| !is_explained),
             );
         }
         let reference =

@@ -264,9 +264,13 @@ fn describe(error: &FileError) -> String {
             stored: (file, stored),
             reference: (name, answer),
         } => format!(
-            "{file} stores the answer {}, but the reference {name} prints {}; one of them is wrong. If both are right, the problem needs a checker (--checker) or, for decimals, --tolerance",
+            "{file} stores the answer {}, but the reference {name} prints {}.\nIf several answers may be right, `banrye draft --checker` writes a checker to start from, which you pass with --checker.{} Otherwise one of the two is wrong.",
             quoted(stored),
-            quoted(answer)
+            quoted(answer),
+            match stored.start.contains('.') {
+                true => " If the statement allows an error, pass it with --tolerance.",
+                false => "",
+            }
         ),
         FileError::ReferencesDisagree {
             input,
@@ -313,7 +317,7 @@ fn describe(error: &FileError) -> String {
             output,
         } => format!(
             "{problem} accepts several answers but has no checker, so {} cannot be judged against {} on the input {}; \
-             pass --checker, or --tolerance (0 demands the same answer)",
+             pass --checker (`banrye draft --checker` starts one), or --tolerance (0 demands the same answer)",
             quoted(output),
             quoted(expected),
             quoted(input)

@@ -134,8 +134,38 @@ pub fn add_to(
     let rules = guess.text();
     let option = as_option(&rules);
     listener(News::Guess(&format!("Guessing the rules:  {option}")));
+    listener(News::Remark(&beside_sample(&guess)));
     parts.constraints = Some(ConstraintsSource::Guessed(rules));
     Ok(Some((samples, Some(guess))))
+}
+
+/// A few lines of a sample, each with the guess about it, so that a wrong one is easy to see.
+fn beside_sample(guess: &Guess) -> String {
+    const MOST_LINES: usize = 8;
+    const WIDEST: usize = 30;
+    let mut lines = guess.beside_sample();
+    let is_cut = lines.len() > MOST_LINES;
+    // The line that first shows a name has its range, and comes before those that repeat it.
+    let mut spare = MOST_LINES.saturating_sub(lines.iter().filter(|it| it.1.contains(':')).count());
+    for line in lines.iter_mut().filter(|it| is_cut && !it.1.contains(':')) {
+        match spare {
+            0 => *line = ("…", String::new()),
+            _ => spare -= 1,
+        }
+    }
+    lines.dedup_by(|one, other| one.0 == "…" && one == other);
+    let width = lines
+        .iter()
+        .map(|it| it.0.len().min(WIDEST))
+        .max()
+        .unwrap_or(0);
+    let shown = lines
+        .iter()
+        .map(|(line, label)| match line.chars().nth(WIDEST) {
+            Some(_) => format!("  {line:.0$}… │ {label}", WIDEST - 1),
+            None => format!("  {line:width$} │ {label}"),
+        });
+    Vec::from_iter(shown).join("\n")
 }
 
 /// What the user gave comes before what the tool has saved.

@@ -18,17 +18,22 @@ mod widen_blindly;
 mod widen_by_validator;
 mod words;
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use crate::constraints::Constraints;
 use layout::Table;
 use sketch::{Described, ObservedProperty, Sketch};
 pub use statement::Statement;
+use statement::has_restored_power;
 pub use widen_by_validator::{IsValid, Learnt};
 
 /// Begins the comment on a line of rules that is only a guess.
 pub const UNSURE: &str = "# unsure";
 
-/// Longer samples show nothing that the shorter ones do not.
-const MOST_BYTES: usize = 16 << 10;
+/// The longest sample that rules are guessed from.
+pub const MOST_BYTES: usize = 256 << 10;
+/// Longer samples are slow to read, and are left out if there is a shorter one.
+const SHORT: usize = 16 << 10;
 const MOST_SAMPLES: usize = 8;
 /// So many layouts may fail to hold before the samples are taken singly.
 const SPARE_LAYOUTS: usize = 2;
@@ -59,7 +64,11 @@ impl Guess {
         let mut texts = Vec::from_iter(texts.filter(|it| (1..=MOST_BYTES).contains(&it.len())));
         texts.sort_by_key(|text| (text.len(), *text));
         texts.dedup();
-        texts.truncate(MOST_SAMPLES);
+        texts.truncate(
+            texts
+                .partition_point(|it| it.len() <= SHORT)
+                .clamp(1, MOST_SAMPLES),
+        );
         // Where no layout suits them all, one that suits a single sample is better than none.
         let singly = texts.chunks(1).rev().filter(|_| texts.len() > 1);
         let choices = [&texts[..]].into_iter().chain(singly);
@@ -117,7 +126,7 @@ impl Guess {
 
     /// The rules on several lines, each marked if some bound of it is not a statement's.
     pub fn file(&self) -> String {
-        let line = |Described { text, columns }| {
+        let line = |Described { text, columns }: Described| {
             let columns = columns.iter().map(|id| (id, &self.sketch.columns[id]));
             let unsure = columns.filter(|&(&id, column)| {
                 let is_told = column.letters.is_some() && column.is_told_by_layout();
@@ -125,7 +134,14 @@ impl Guess {
                     .habits
                     .iter()
                     .any(|it| matches!(it, ObservedProperty::Only(_)));
-                is_listed || (!is_told && !self.sketch.is_end(id) && column.stated.contains(&None))
+                let is_restored = column
+                    .stated
+                    .iter()
+                    .flatten()
+                    .any(|it| has_restored_power(it));
+                is_listed
+                    || is_restored
+                    || (!is_told && !self.sketch.is_end(id) && column.stated.contains(&None))
             });
             let names = unsure.map(|(&id, it)| {
                 if self.table.is_printed(id) {
@@ -135,11 +151,39 @@ impl Guess {
                 }
             });
             match Vec::from_iter(names).join(", ") {
-                names if names.is_empty() => format!("{text}\n"),
+                names if names.is_empty() && !has_restored_power(&text) => format!("{text}\n"),
+                names if names.is_empty() => format!("{text}  {UNSURE}\n"),
                 names => format!("{text}  {UNSURE}: {names}\n"),
             }
         };
         self.sketch.statements().into_iter().map(line).collect()
+    }
+
+    /// The lines of the longest sample, each beside what the rules call its values.
+    pub fn beside_sample(&self) -> Vec<(&str, String)> {
+        let last = self.samples.len() - 1;
+        let mut columns = BTreeMap::<usize, Vec<_>>::new();
+        for &id in self
+            .sketch
+            .columns
+            .keys()
+            .filter(|&&id| self.table.is_printed(id))
+        {
+            for cell in self.table.of(id).iter().filter(|it| it.sample == last) {
+                let ids = columns.entry(cell.at.0).or_default();
+                ids.extend((ids.last() != Some(&id)).then_some(id));
+            }
+        }
+        let mut told = BTreeSet::new();
+        let mut label = |id: &_| match &self.sketch.columns[id].name {
+            name if told.insert(*id) => format!("{name}: {}", self.sketch.domain(*id)),
+            name => name.clone(),
+        };
+        let lines = self.samples[last].lines().enumerate().map(|(nth, line)| {
+            let labels = columns.get(&nth).into_iter().flatten().map(&mut label);
+            (line, Vec::from_iter(labels).join(", "))
+        });
+        lines.collect()
     }
 
     /// The rules on one line.

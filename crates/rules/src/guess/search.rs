@@ -10,6 +10,8 @@ const BREADTHS: [usize; 4] = [100, 16, 5, 2];
 const MOST_COLUMNS: usize = 200;
 /// Only the latest numbers are tried as counts.
 const MOST_COUNTS: usize = 8;
+/// So many lines are tried as the beginning of a test case.
+const MOST_CASE_STARTS: usize = 8;
 
 /// The beginning of a block.
 #[derive(Clone)]
@@ -198,6 +200,43 @@ impl<'a> Partial<'a> {
         offers
     }
 
+    /// The blocks that a loop may repeat, if it begins here in these samples.
+    fn bodies(&self, entered: &[usize], depth: usize) -> Vec<Self> {
+        let from = |mut cursors: Vec<Cursor<'a>>| {
+            cursors.iter_mut().for_each(Cursor::enter);
+            let start = Self {
+                parts: Vec::new(),
+                cursors,
+                price: 0,
+                next_column: self.next_column + 1,
+                singles: self.singles.clone(),
+            };
+            blocks(start, depth + 1)
+        };
+        let cursors = Vec::from_iter(entered.iter().map(|&it| self.cursors[it].clone()));
+        let mut bodies = Vec::from_iter(from(cursors.clone()));
+        // The first test case is often too small to show its layout, which any other may.
+        if let (0, [_], [_], Some(longest)) =
+            (depth, &self.parts[..], &self.singles[..], cursors.last())
+        {
+            let width = |line: usize| longest.lines[line].len();
+            let starts = (longest.line + 1..longest.lines.len())
+                .filter(|&it| width(it) == width(longest.line));
+            let starts = Vec::from_iter(starts);
+            for &line in starts.iter().step_by(starts.len() / MOST_CASE_STARTS + 1) {
+                let mut cursor = longest.clone();
+                cursor.line = line;
+                bodies.extend(from(vec![cursor]).filter(|it| it.parts.len() > 1));
+            }
+            bodies.sort_by_key(|it| it.price);
+        }
+        let is_new = |&nth: &usize| bodies[..nth].iter().all(|it| it.parts != bodies[nth].parts);
+        (0..bodies.len())
+            .filter(is_new)
+            .map(|it| bodies[it].clone())
+            .collect()
+    }
+
     fn repeats(&self, depth: usize) -> Vec<Offer> {
         let mut counts = self.counts();
         let rests = || self.cursors.iter().map(Cursor::rest);
@@ -219,7 +258,9 @@ impl<'a> Partial<'a> {
             }
         }
         let alike = rest.iter().take_while(|it| it.len() == rest[0].len());
-        counts.extend(Some((Count::Fixed(alike.count()), 260)).filter(|it| self.most(&it.0) > 3));
+        // A number that counts nothing, before lines that nothing counts, is a poor account of both.
+        let price = 260 + 200 * u32::from(matches!(self.singles[..], [(_, 0)]));
+        counts.extend(Some((Count::Fixed(alike.count()), price)).filter(|it| self.most(&it.0) > 3));
 
         counts.sort_by_key(|count| count.1);
         let (mut offers, mut tried) = (Vec::new(), HashMap::<Vec<usize>, u32>::new());
@@ -241,19 +282,7 @@ impl<'a> Partial<'a> {
                 continue;
             }
             let entered = Vec::from_iter((0..rounds.len()).filter(|&nth| rounds[nth] > 0));
-            let bodies = bodies.entry(entered).or_insert_with_key(|entered| {
-                let mut cursors =
-                    Vec::from_iter(entered.iter().map(|&it| self.cursors[it].clone()));
-                cursors.iter_mut().for_each(Cursor::enter);
-                let start = Self {
-                    parts: Vec::new(),
-                    cursors,
-                    price: 0,
-                    next_column: self.next_column + 1,
-                    singles: self.singles.clone(),
-                };
-                blocks(start, depth + 1).collect()
-            });
+            let bodies = (bodies.entry(entered)).or_insert_with_key(|it| self.bodies(it, depth));
             let price = 30 + price + 30 * u32::from(self.most(&count) == 1);
             for body in bodies {
                 // Of two equal numbers, the first counts a grid's rows, and the second edges.

@@ -217,7 +217,7 @@ impl Sketch {
         [stated_low.unwrap_or(low), stated_high.unwrap_or(high)]
     }
 
-    fn domain(&self, id: ColumnId) -> String {
+    pub fn domain(&self, id: ColumnId) -> String {
         let (column, [low, high]) = (&self.columns[&id], self.bounds(id));
         let range = match low == high {
             true => low.clone(),

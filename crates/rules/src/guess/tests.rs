@@ -216,3 +216,27 @@ fn a_limit_of_a_million_is_reached_and_one_beyond_the_probes_is_not_claimed() {
 fn nothing_is_drawn_without_a_known_input() {
     assert!(drawn(&learn("", array), 10, Counts::Any, 3).is_empty());
 }
+
+#[test]
+fn several_test_cases_are_told_apart_however_small_the_first_is() {
+    for (sample, layout) in [
+        (
+            "4\n5 1\n1 2\n1 3\n3 4\n3 5\n2 1\n1 2\n3 1\n1 2\n1 3\n4 2\n1 2\n2 3\n2 4",
+            "; tree n {",
+        ),
+        ("3\n1\n4\n1 2\n2 3\n2 4\n3\n1 2\n1 3", "; tree n {"),
+        ("3\n1 1\n5\n7\n4 2\n1 5 5 2\n3 3\n2 3\n9 9\n1 4 1", "b[m]"),
+    ] {
+        let rules = Guess::of(&[sample]).unwrap().text();
+        assert!(
+            rules.starts_with("t: 1..8; repeat t {") && rules.contains(layout),
+            "{rules}"
+        );
+    }
+}
+
+#[test]
+fn a_long_sample_is_read_if_there_is_no_other() {
+    let sample = format!("3000\n{}", "123456 123457 ".repeat(1500));
+    assert!(Guess::of(&[sample]).unwrap().text().contains("; a[n]: "));
+}

@@ -1,14 +1,21 @@
 //! The variables that a statement names, and the bounds that its formulas and sentences give.
 
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::text::{Sections, regex};
+use super::numerals::regex;
+use super::text::Sections;
 
 pub(super) const VARIABLE: &str =
     r"[A-Za-z][A-Za-z0-9]*'?(?:_\{[^{}]*\}|_[A-Za-z0-9]+|\[[^\[\]]*\])*";
+
+/// How many bytes around a name or a phrase can bear on it.
+const NEAR: usize = 300;
+/// Of one variable, on one side.
+const MOST_BOUNDS: usize = 8;
 
 /// Phrases around a bound `#`, the side that they bound, and whether they are strict.
 const PHRASES: &[(&str, usize, bool)] = &[
@@ -95,8 +102,13 @@ pub(super) struct Facts {
     pub sums: Vec<(String, String)>,
     text: String,
     name_pattern: Regex,
-    /// The parts of the text that bounds were taken from.
-    used: Vec<Range<usize>>,
+    /// The places of the named variables, while the text is read.
+    by_name: HashMap<String, usize>,
+    /// The names that have a running index, and those that are an index, outside the story.
+    lists: HashSet<String>,
+    indexes: HashSet<String>,
+    /// For each byte of the text, whether a bound was taken from it.
+    used: Vec<bool>,
 }
 
 fn formula() -> String {
@@ -110,15 +122,24 @@ fn formula() -> String {
 impl Facts {
     pub fn of(sections: &Sections) -> Self {
         let stated = [&sections.input[..], &sections.constraints].join("\n");
+        let text = [&stated[..], &sections.story].join("\n");
+        let names = |pattern| {
+            let pattern = regex(pattern);
+            let found = pattern.captures_iter(&stated);
+            found.map(|it| it[1].to_owned()).collect()
+        };
         let mut facts = Self {
             variables: Vec::new(),
             sums: Vec::new(),
-            text: [&stated[..], &sections.story].join("\n"),
+            used: vec![false; text.len() + 1],
+            text,
             name_pattern: regex(VARIABLE),
-            used: Vec::new(),
+            by_name: HashMap::new(),
+            lists: names(r"([A-Za-z][A-Za-z0-9]*?)(?:i|_\{?i|_[jNn])\b"),
+            indexes: names(r"_\{?([A-Za-z]+)"),
         };
         facts.read_sums();
-        facts.read_inequalities();
+        facts.read_inequalities(stated.len());
         facts.read_names(sections.input.len());
         facts.read_sentences(stated.len());
         // These stand for whole lines, whose own variables are named after them.
@@ -126,6 +147,7 @@ impl Facts {
         facts.variables.retain(|it| !lines.is_match(&it.name));
         for variable in &mut facts.variables {
             variable.bounds[0].sort_by_key(|it| it.is_implied);
+            (variable.bounds.iter_mut()).for_each(|it| it.truncate(MOST_BOUNDS));
         }
         facts
             .variables
@@ -149,26 +171,17 @@ impl Facts {
             None => return (variable.into(), false),
         };
         let digits = index.trim_start_matches('_');
-        let is_list = ["i", "_i", "_{i", "_j", "_N", "_n"].iter().any(|it| {
-            let listed = format!("{name}{it}");
-            let mut places = self.text.match_indices(&listed).map(|it| it.0);
-            places.any(|at| {
-                !self.text[..at].ends_with(|it: char| it.is_ascii_alphabetic())
-                    && !self.text[at + listed.len()..]
-                        .starts_with(|it: char| it.is_ascii_alphabetic())
-            })
-        });
         match digits.parse::<u32>() {
-            Ok(_) if !is_list => (format!("{name}{digits}"), false),
+            Ok(_) if !self.lists.contains(name) => (format!("{name}{digits}"), false),
             _ => (name.into(), true),
         }
     }
 
     fn index_of(&mut self, variable: &str) -> usize {
         let (name, has_index) = self.name_of(variable);
-        let found = self.variables.iter().position(|it| it.name == name);
-        let nth = found.unwrap_or(self.variables.len());
-        self.variables.extend(found.is_none().then(|| Variable {
+        let count = self.variables.len();
+        let nth = *self.by_name.entry(name.clone()).or_insert(count);
+        self.variables.extend((nth == count).then(|| Variable {
             name,
             ..Variable::default()
         }));
@@ -176,8 +189,9 @@ impl Facts {
         nth
     }
 
-    fn is_used(&self, at: usize) -> bool {
-        self.used.iter().any(|range| range.contains(&at))
+    fn around(&self, place: &Range<usize>) -> Range<usize> {
+        let start = place.start.saturating_sub(NEAR);
+        self.text.floor_char_boundary(start)..self.text.floor_char_boundary(place.end + NEAR)
     }
 
     fn read_sums(&mut self) {
@@ -193,18 +207,18 @@ impl Facts {
         for pattern in patterns {
             for found in regex(&pattern).captures_iter(&self.text) {
                 self.sums.push((found[1].into(), found[2].into()));
-                self.used.extend(found.get(0).map(|it| it.range()));
+                self.used[found.get(0).map_or(0..0, |it| it.range())].fill(true);
             }
         }
     }
 
-    fn read_inequalities(&mut self) {
+    fn read_inequalities(&mut self, story_start: usize) {
         let (text, formula) = (self.text.clone(), formula());
         let operand = format!(r"{formula}(?: ?, ?\|?{VARIABLE}\|?)*");
         let chain = regex(&format!(r"{formula}(?: ?[≤<≥>] ?{operand})+"));
         let (item, alone) = (regex(&formula), regex(&format!(r"^\|?{VARIABLE}\|?$")));
         for found in chain.find_iter(&text) {
-            self.used.push(found.range());
+            self.used[found.range()].fill(true);
             let mut operands =
                 Vec::from_iter(found.as_str().split(['≤', '<', '≥', '>']).map(|operand| {
                     Vec::from_iter(item.find_iter(operand).map(|it| it.as_str().trim()))
@@ -251,6 +265,12 @@ impl Facts {
                     sides[0].clear();
                 }
                 for variable in operand.iter().filter(|it| alone.is_match(it) && !is_end) {
+                    // The story may use a letter for something else.
+                    let known = self.by_name.get(&self.name_of(variable).0);
+                    let is_bounded = |&it: &usize| !self.variables[it].bounds[1].is_empty();
+                    if found.start() >= story_start && known.is_some_and(is_bounded) {
+                        continue;
+                    }
                     let subject = self.index_of(variable);
                     let subject = &mut self.variables[subject];
                     subject.is_magnitude |= variable.starts_with('|');
@@ -279,7 +299,7 @@ impl Facts {
             let is_article = ["a", "A", "I"].contains(&word)
                 && next.is_some_and(|it| it.len() > 1 && !["and", "is", "lines"].contains(&it));
             let is_quoted = before.ends_with(['\'', '"', '‘', '“', '’', '\\']);
-            let is_bounded = self.variables.iter().any(|it| it.name == name);
+            let is_bounded = self.by_name.contains_key(&name);
             let is_short = name.trim_end_matches(char::is_numeric).len() == 1;
             (is_short || has_index || is_bounded)
                 && !is_article
@@ -298,20 +318,17 @@ impl Facts {
             r"(?:[ 개갯횟]수|길이|크기|個数|長さ)(?:를 [^ ]+ 정수)? ?$|number of (?:[a-z]+ ){1,2}$",
         );
         let mut places = self.variables_in(0..input_end);
-        places.sort_by_key(|place| self.is_used(place.start));
+        places.sort_by_key(|place| self.used[place.start]);
         for place in places {
-            let variable = self.text[place.clone()].to_owned();
+            let (variable, near) = (self.text[place.clone()].to_owned(), self.around(&place));
             let (nth, counts_items) = (
                 self.index_of(&variable),
-                counts.is_match(&self.text[place.end..]),
+                counts.is_match(&self.text[place.end..near.end]),
             );
-            let is_count = counts_items || counted.is_match(&self.text[..place.start]);
+            let is_count = counts_items || counted.is_match(&self.text[near.start..place.start]);
             self.variables[nth].counts_items |= counts_items;
-            let is_index = ["_", "_{"]
-                .iter()
-                .any(|it| self.text.contains(&format!("{it}{variable}")));
             self.variables[nth].at.get_or_insert(place.start);
-            self.variables[nth].is_count |= is_count || is_index;
+            self.variables[nth].is_count |= is_count || self.indexes.contains(&variable);
         }
     }
 
@@ -337,7 +354,7 @@ impl Facts {
                         .flatten()
                         .map(|it| start + it.start()..start + it.end());
                     let places = Vec::from_iter(places);
-                    if places[1..].iter().any(|it| self.is_used(it.end - 1)) {
+                    if places[1..].iter().any(|it| self.used[it.end - 1]) {
                         continue;
                     }
                     for (side, place) in sides.clone().zip(&places[1..]) {
@@ -352,7 +369,7 @@ impl Facts {
                             },
                         ));
                     }
-                    self.used.push(places[0].clone());
+                    self.used[places[0].clone()].fill(true);
                 }
             }
             for (kind, least) in &kinds {
@@ -367,7 +384,9 @@ impl Facts {
             }
             let mut nameless = None;
             for (place, side, bound) in stated {
-                let mut variables = self.variables_of_phrase(sentence.range(), &place);
+                let near = self.around(&place);
+                let near = near.start.max(start)..near.end.min(sentence.end());
+                let mut variables = self.variables_of_phrase(near.clone(), &place);
                 if variables.is_empty() {
                     variables.push(*nameless.get_or_insert_with(|| {
                         self.variables.push(Variable {
@@ -379,8 +398,8 @@ impl Facts {
                 }
                 for nth in variables {
                     let subject = &mut self.variables[nth];
-                    subject.is_magnitude |= side == 1 && magnitudes.is_match(sentence.as_str());
-                    subject.is_length |= lengths.is_match(sentence.as_str());
+                    subject.is_magnitude |= side == 1 && magnitudes.is_match(&text[near.clone()]);
+                    subject.is_length |= lengths.is_match(&text[near.clone()]);
                     subject.bounds[side].push(bound.clone());
                 }
             }
@@ -393,7 +412,7 @@ impl Facts {
         for place in self
             .variables_in(sentence)
             .into_iter()
-            .filter(|it| !self.is_used(it.start))
+            .filter(|it| !self.used[it.start])
         {
             let gap = |last: &Range<usize>| {
                 self.text[last.end..place.start].trim_matches([' ', ',', '.'])
@@ -432,9 +451,13 @@ impl Facts {
                 && topics.iter().any(|it| {
                     after(run).starts_with(it)
                         && !(*it == "("
-                            && after(run)[..].find(')').is_some_and(|end| {
-                                self.text.len() - after(run).len() + end < phrase.start
-                            }))
+                            && after(run)
+                                .bytes()
+                                .take(NEAR)
+                                .position(|it| it == b')')
+                                .is_some_and(|end| {
+                                    self.text.len() - after(run).len() + end < phrase.start
+                                }))
                 })
         };
         static NEW_TOPIC: LazyLock<Regex> =

@@ -3,6 +3,7 @@
 
 mod align;
 mod bounds;
+mod numerals;
 mod revise;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ mod text;
 use super::Guess;
 use align::{aligned, price_with};
 use bounds::Facts;
+pub(super) use numerals::has_restored_power;
 use revise::revise;
 use text::Sections;
 

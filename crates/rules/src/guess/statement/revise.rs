@@ -1,12 +1,13 @@
 //! Puts a statement's names and bounds in place of guessed ones, where the samples obey them.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
-use regex_lite::Captures;
+use regex_lite::{Captures, Regex};
 
 use super::align::fits;
 use super::bounds::{Bound, Facts, VARIABLE, Variable};
-use super::text::regex;
+use super::numerals::{UNREAD, regex};
 use crate::constraints::Constraints;
 use crate::constraints::grammar::KEYWORDS;
 use crate::guess::Guess;
@@ -176,25 +177,26 @@ impl<'a> Reviser<'a> {
             let (&id, _) = self.named.iter().find(|it| it.1.name == name)?;
             Some(self.guess.sketch.term(id))
         };
+        static NAMES: LazyLock<Regex> =
+            LazyLock::new(|| regex(&format!(r"\|{VARIABLE}\||{VARIABLE}")));
         let mut is_known = true;
-        let text =
-            regex(&format!(r"\|{VARIABLE}\||{VARIABLE}")).replace_all(formula, |it: &Captures| {
-                let factors = || {
-                    it[0]
-                        .chars()
-                        .map(|it| term(&it.to_string()))
-                        .collect::<Option<Vec<_>>>()
-                };
-                let is_syntax = ["min", "max"].contains(&&it[0])
-                    || it[0]
-                        .strip_prefix('e')
-                        .is_some_and(|it| it.parse::<u8>().is_ok());
-                let known = term(&it[0])
-                    .or_else(|| is_syntax.then(|| it[0].into()))
-                    .or_else(|| Some(factors()?.join("*")));
-                is_known &= known.is_some();
-                known.unwrap_or_default()
-            });
+        let text = NAMES.replace_all(formula, |it: &Captures| {
+            let factors = || {
+                it[0]
+                    .chars()
+                    .map(|it| term(&it.to_string()))
+                    .collect::<Option<Vec<_>>>()
+            };
+            let is_syntax = ["min", "max"].contains(&&it[0])
+                || it[0]
+                    .strip_prefix('e')
+                    .is_some_and(|it| it.parse::<u8>().is_ok());
+            let known = term(&it[0])
+                .or_else(|| is_syntax.then(|| it[0].into()))
+                .or_else(|| Some(factors()?.join("*")));
+            is_known &= known.is_some();
+            known.unwrap_or_default()
+        });
         let text = text.replace(' ', "");
         is_known.then_some(text)
     }
@@ -204,6 +206,10 @@ impl<'a> Reviser<'a> {
             return false;
         };
         let column = &self.guess.sketch.columns[&id];
+        // As a bound of whole numbers, `2.500` may as well have a separator of thousands.
+        if column.places == 0 && formula.contains('.') && !formula.contains(['*', 'e']) {
+            return false;
+        }
         let step = i128::from(bound.is_strict) * [1, -1][side];
         let formula = match formula.parse::<i128>() {
             Ok(value) if column.places < 10 && value.abs() < 1 << 90 => {
@@ -261,15 +267,22 @@ impl<'a> Reviser<'a> {
         let has_upper = own.is_some_and(|it| !it.bounds[1].is_empty());
         let [later, earlier] = self.nameless(id, from, !has_upper);
         let nameless = later.or(earlier);
+        let mut has_unread = [false; 2];
         for subject in own.into_iter().chain(nameless) {
             for side in [1, 0] {
+                // No other bound may stand in for one that could not be read.
+                has_unread[side] |= subject.bounds[side]
+                    .iter()
+                    .any(|it| it.formula.contains(UNREAD));
                 let is_open = self.guess.sketch.columns[&id].stated[side].is_none();
                 let _ = is_open
+                    && !has_unread[side]
                     && subject.bounds[side]
                         .iter()
                         .any(|it| self.state(id, side, it));
             }
-            if let [None, Some(high)] = self.guess.sketch.columns[&id].stated.clone()
+            if !has_unread[0]
+                && let [None, Some(high)] = self.guess.sketch.columns[&id].stated.clone()
                 && (is_word || subject.is_magnitude)
             {
                 let low = if is_word {

@@ -121,3 +121,58 @@ fn a_name_for_a_whole_line_is_no_variable() {
         "Q: 1..99\nrepeat Q { either { 1, p: 1..50, x: 0..60 } or { 2, l: 1..70 } }\n"
     );
 }
+
+#[test]
+fn a_number_is_read_right_or_its_line_is_marked() {
+    let line = |bound: &str| {
+        let rules = draft(&format!("Input\nAn integer N (1 ≤ N ≤ {bound})."), &["7\n"]);
+        rules.trim_end().trim_start_matches("N: 1..").to_owned()
+    };
+    for (bound, read) in [
+        ("10**5", "10^5"),
+        ("2 ** 31 - 1", "2^31-1"),
+        ("**500**", "500"),
+        ("65 536", "65536"),
+        (r"32\,767", "32767"),
+        ("200'000", "2e5"),
+        ("1.000.000", "1e6"),
+        ("100~000", "1e5"),
+        ("5천", "5000"),
+        ("1억 5천만", "15e7"),
+        ("1,000만", "1e7"),
+        ("20万", "2e5"),
+        ("2.5 million", "25e5"),
+        ("2 hundred thousand", "2e5"),
+        ("100, 100 ≤ M ≤ 500", "100"),
+        ("2·105", "2*10^{5}  # unsure: N"),
+        ("10\n9\n", "10^{9}  # unsure: N"),
+    ] {
+        assert_eq!(line(bound), read, "{bound}");
+    }
+    for bound in [
+        "20 10^5",
+        "20•10^5",
+        "20.10^5",
+        "10,00,000",
+        "10k",
+        "12!",
+        "20.500",
+        "10 lakh",
+    ] {
+        assert_eq!(line(bound), "8  # unsure: N", "{bound}");
+    }
+}
+
+#[test]
+fn the_storys_letters_do_not_shift_the_names() {
+    let statement = r"A walk is $t_1, \ldots, t_k$, with $1 \le t_i \le 3$.
+Input
+First comes $t$ ($1 \le t \le 10^4$), the number of rounds. Each begins with $n$ and $k$ ($1 \le k < n \le 10^5$).
+Each of the next $n - 1$ lines has $v$ and $u$ ($1 \le v, u \le n$), a road.";
+    let sample = "3\n5 1\n1 2\n1 3\n3 4\n3 5\n2 1\n1 2\n7 2\n1 2\n1 3\n2 4\n2 5\n3 6\n3 7\n";
+    let rules = draft(statement, &[sample]);
+    assert!(
+        rules.starts_with("t: 1..10^4\nrepeat t { n: 2..10^5, k: 1..n-1; tree n {"),
+        "{rules}"
+    );
+}

@@ -1,6 +1,8 @@
 //! A statement in HTML, Markdown or plain text as plain sections, with one spelling for formulas.
 
-use regex_lite::{Captures, Regex};
+use regex_lite::Captures;
+
+use super::numerals::{plain_numbers, regex};
 
 /// Each pattern, and what it becomes. In this order.
 const MARKUP: &[(&str, &str)] = &[
@@ -27,18 +29,19 @@ const FORMULAS: &[(&str, &str)] = &[
     (r"\\ge(?:qslant|qq?)?\b|\\ge(?:qq?)?(\d)|>=|[≧⩾]", "≥$1"),
     (r"\\lt\b", "<"),
     (r"\\gt\b", ">"),
-    (r"\\times|\\cdot|[×·⋅]", "*"),
-    (r"(\d) ?x ?10\^", "$1*10^"),
+    (r"(\d)(?:\*\*| \*\* )([\w(])", "$1^$2"),
+    (r"\\times|\\cdot|\\ast|[×·⋅∗∙✕]", "*"),
+    (r"(\d) ?[xX] ?10\^", "$1*10^"),
     (r"\\[lr]?vert|∣", "|"),
     (r"\\(min|max)", "$1"),
     (r"\\sim|[∼〜]", "~"),
     (r"[−–]", "-"),
-    (r"\{(,?)\}", "$1"),
+    (r"\{([,.']?|\\,)\}", "$1"),
     (r"(\w) ?\(≤", "$1 ($1 ≤"),
     (r"\\[lr]floor|[⌊⌋]", ""),
     (r"\\left|\\right|\\[()\[\]!]|[$`\r]|\*\*", ""),
     (
-        r"\\[ ,;]|\\q?quad|[\t\u{a0}\u{2000}-\u{200b}\u{202f}\u{3000}]",
+        r"\\[ ,;:]|\\q?quad|\\thinspace|[\t\u{a0}\u{2000}-\u{200b}\u{202f}\u{3000}]",
         " ",
     ),
     (r" +", " "),
@@ -50,12 +53,6 @@ const FORMULAS: &[(&str, &str)] = &[
         r"(\w+(?:, ?\w+)*) ?(?:∈|\\in) ?(?:\[(-?\d+), ?([\d^]+)\]|\\?\{(0), ?(1)\\?\})",
         "$2$4 ≤ $1 ≤ $3$5",
     ),
-    (r" (십만|백만|천만|십억)", " 1$1"),
-    (r"(\d)십([만억])", "${1}0$2"),
-    (r"(\d)백만", "${1}00만"),
-    (r"(\d)천만", "${1}000만"),
-    (r"(\d)만", "${1}0000"),
-    (r"(\d)억", "${1}00000000"),
 ];
 const SUPERSCRIPTS: &str = crate::constraints::grammar::SUPERSCRIPTS;
 
@@ -79,10 +76,6 @@ pub(super) struct Sections {
     pub samples: Vec<String>,
 }
 
-pub(super) fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the patterns are constant, and tested")
-}
-
 fn rewritten(text: &str, rules: &[(&str, &str)]) -> String {
     let apply = |text: String, (pattern, with): &(&str, &str)| {
         regex(pattern).replace_all(&text, *with).into()
@@ -102,11 +95,7 @@ fn plain_formulas(text: &str) -> String {
             .filter_map(|it| SUPERSCRIPTS.chars().position(|digit| digit == it));
         format!("^{}", String::from_iter(digits.map(|it| it.to_string())))
     });
-    let text = rewritten(&text, FORMULAS);
-    let thousands = regex(r"\b\d{1,3}(?:(?:,\d{3})+|(?:,? \d00)+)\b");
-    thousands
-        .replace_all(&text, |it: &Captures| it[0].replace([',', ' '], ""))
-        .into()
+    plain_numbers(&rewritten(&text, FORMULAS))
 }
 
 impl Sections {
