@@ -7,15 +7,18 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::{env, fs, io};
 
 use super::output::{self, counted, printable};
+use super::progress;
 use banrye_check::usage_error::UsageError;
 use banrye_engine::Error;
 use banrye_run::error::EnvironmentError;
+use banrye_run::language::Language;
 use banrye_run::sys::INTERRUPTED;
-use banrye_run::{cannot, state_folder, state_path};
+use banrye_run::{BuildOptions, Worth, build, cannot, state_folder, state_path};
 
 const ADDRESS: &str = "https://github.com/testcase-ac/testcase-ac.git";
 const FOLDER: &str = "archive";
 const PROBLEMS: &str = "testcase/boj";
+const TESTLIB: &str = "third_party/testlib";
 /// Marks a clone as ours, and exists only while every file is in place.
 const COMPLETE: &str = ".git/banrye-complete";
 
@@ -142,7 +145,37 @@ pub(super) fn fetch(address: Option<&OsStr>) -> Result<(), Error> {
     if env::var_os("BANRYE_ARCHIVE").is_some_and(|chosen| !chosen.is_empty()) {
         output::tell("note: BANRYE_ARCHIVE is set, and is used instead");
     }
+    if rehearse_builds(&folder).is_some() {
+        progress::make_build_aids(Worth::All);
+    }
     Ok(())
+}
+
+/// Builds the kinds of C++ that the archive's problems call for, so that the first check finds
+/// their headers precompiled. It needs none of that, so a failure is no error.
+fn rehearse_builds(archive: &Path) -> Option<()> {
+    let testlib = Some(archive.join(TESTLIB)).filter(|it| it.join("testlib.h").is_file())?;
+    let folder = tempfile::tempdir().ok()?;
+    let path = folder.path().join("empty.cpp");
+    let of_solution = BuildOptions {
+        warm: true,
+        ..BuildOptions::default()
+    };
+    let of_problem = BuildOptions {
+        language: Some(Language::by_extension(&path)?.as_in_folders()),
+        testlib_folder: Some(testlib),
+        helper: true,
+        ..BuildOptions::default()
+    };
+    for (header, options) in [
+        ("<bits/stdc++.h>", &of_solution),
+        ("<bits/stdc++.h>", &of_problem),
+        ("\"testlib.h\"", &of_problem),
+    ] {
+        fs::write(&path, format!("#include {header}\nint main() {{}}\n")).ok()?;
+        build(&path, options).ok()?;
+    }
+    Some(())
 }
 
 /// Without an address it goes where it went last. An archive that is there survives a failed

@@ -437,6 +437,7 @@ impl RunOptions {
             time_limit: self.time_limit,
             memory_limit_mb: self.memory_limit,
             case: typed.or(self.case_file.clone().map(NamedCase::File)),
+            is_awaited: false,
         }
     }
 

@@ -1,13 +1,15 @@
 //! `banrye check`, and the part of `stress` that is the same.
 
+use std::cell::Cell;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use super::args::{Check, PartOptions, RunOptions, SearchOptions};
 use super::output::{self, FAINT, paint, printable};
 use super::report::{Again, Entry, Reporter};
 use super::{Status, new_monitor, news, watch};
-use banrye_check::checking::{Author, Checking};
+use banrye_check::checking::{Author, Checking, Running};
 use banrye_check::listener::Listener;
 use banrye_check::problem_number::number_of;
 use banrye_check::submissions::time_limit::with_time_limit;
@@ -150,6 +152,9 @@ pub(super) struct Checker<'a> {
     search: &'a SearchOptions,
     running: &'a RunOptions,
     plan: Plan,
+    is_awaited: bool,
+    /// The first solution has waited for the problem to be opened too.
+    opened: Cell<Option<Instant>>,
 }
 
 impl<'a> Checker<'a> {
@@ -168,13 +173,23 @@ impl<'a> Checker<'a> {
             ..OpenOptions::new(&new_monitor())
         };
         Ok(Self {
+            opened: Cell::new(Some(Instant::now())),
             task: target.clone().open(&opening)?,
             target,
             opening,
             search,
             running,
             plan,
+            is_awaited: true,
         })
+    }
+
+    /// For one of many, whose failures nobody sees before their reports.
+    pub fn in_bulk(self) -> Self {
+        Self {
+            is_awaited: false,
+            ..self
+        }
     }
 
     pub fn check(
@@ -183,13 +198,17 @@ impl<'a> Checker<'a> {
         again: Again,
         listener: Listener<'_>,
     ) -> Result<Entry, Error> {
+        let began = self.opened.take().unwrap_or_else(Instant::now);
         let by_others = self.target.without_reference(solution);
         let by_others = by_others.map(|it| it.open(&self.opening)).transpose()?;
         let task = by_others.as_deref().unwrap_or(&*self.task);
         let checking = Checking {
             task,
             plan: self.plan.clone(),
-            running: self.running.running(),
+            running: Running {
+                is_awaited: self.is_awaited,
+                ..self.running.running()
+            },
             // A search that is to repeat must not depend on earlier ones.
             author: Author::User {
                 recalls: self.search.seed.is_none(),
@@ -198,6 +217,10 @@ impl<'a> Checker<'a> {
             listener,
         };
         let again = again.running(self.running).shrinking(self.search);
-        Ok(Entry::new(checking.check(solution)?, task, again))
+        let entry = Entry::new(checking.check(solution)?, task, again);
+        Ok(Entry {
+            waited: began.elapsed(),
+            ..entry
+        })
     }
 }

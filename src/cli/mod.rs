@@ -33,6 +33,7 @@ use args::{Archive, Arguments, Command};
 use banrye_check::jury::error::FileError;
 use banrye_engine::Error;
 use banrye_engine::search::monitor::Monitor;
+use banrye_run::Worth;
 use banrye_run::sys::INTERRUPTED;
 
 /// The exit statuses, which scripts depend on.
@@ -58,7 +59,13 @@ pub fn run_command_line() -> ExitCode {
     } else {
         5000
     });
-    let work = move || conclude(confining.apply().and_then(|()| execute(&command)));
+    let work = move || {
+        let status = conclude(confining.apply().and_then(|()| execute(&command)));
+        if matches!(command, Command::Check(_) | Command::Stress(_)) {
+            progress::make_build_aids(Worth::Repeated);
+        }
+        status
+    };
     ExitCode::from(supervisor::supervise(grace, work) as u8)
 }
 

@@ -7,7 +7,7 @@ use banrye_check::listener::News;
 
 /// For a command that checks many solutions, whose reports say the rest.
 pub(super) fn show_progress(news: News<'_>) {
-    if !matches!(news, News::SeemsToFail { .. }) {
+    if !matches!(news, News::SeemsToFail { .. } | News::Withdrawn) {
         show(news);
     }
 }
@@ -30,9 +30,10 @@ pub(super) fn show(news: News<'_>) {
             failure,
         } => {
             let subject = printable(subject);
-            let heading = format!("{subject} seems to fail on this input; making sure…");
+            let heading = format!("{subject} may fail on this input; not confirmed yet…");
             let fields = fields(input, failure).join("\n  ");
             tell(&format!("{}\n  {fields}\n", paint(NOTICE, heading)));
         }
+        News::Withdrawn => tell(&paint(NOTICE, "That failure was not confirmed.\n")),
     }
 }

@@ -1,5 +1,6 @@
 //! The progress bar, drawn on standard error if that is a terminal.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -9,10 +10,17 @@ use banrye_engine::search::evidence::ENOUGH_CHECKED;
 use banrye_engine::search::monitor::{Monitor, Phase, Progress};
 use banrye_engine::search::plan::Plan;
 use banrye_engine::sync::locked;
+use banrye_run::sys::INTERRUPTED;
+use banrye_run::{MissingAid, Worth};
 
 const STEPS: u64 = 1000;
 
-type Shown = (Plan, Arc<Monitor>);
+struct Shown {
+    plan: Plan,
+    monitor: Arc<Monitor>,
+    /// The smallest failing input so far, which stays in view while it is confirmed.
+    smallest: Option<String>,
+}
 
 static CURRENT: Mutex<Option<Shown>> = Mutex::new(None);
 
@@ -32,7 +40,11 @@ pub(super) fn begin(subject: &str, plan: &Plan, monitor: &Arc<Monitor>) {
         .take(16)
         .collect();
     *locked(&BAR) = Some(ProgressBar::new(STEPS).with_style(style).with_prefix(name));
-    *current() = Some((plan.clone(), Arc::clone(monitor)));
+    *current() = Some(Shown {
+        plan: plan.clone(),
+        monitor: Arc::clone(monitor),
+        smallest: None,
+    });
 }
 
 pub(super) fn end() {
@@ -42,9 +54,28 @@ pub(super) fn end() {
     }
 }
 
+/// Makes what would have sped up the builds so far.
+pub(super) fn make_build_aids(worth: Worth) {
+    let aids = MissingAid::take(worth);
+    if !aids.is_empty() && !INTERRUPTED.load(Relaxed) {
+        let monitor = Arc::new(Monitor::default());
+        begin("once only:", &Plan::new(0), &monitor);
+        monitor.while_building("what speeds up later builds", || MissingAid::make_all(aids));
+        end();
+    }
+}
+
 pub(super) fn draw() {
     let bar = locked(&BAR).clone();
-    let (Some(bar), Some((plan, monitor))) = (bar, &*current()) else {
+    let (
+        Some(bar),
+        Some(Shown {
+            plan,
+            monitor,
+            smallest,
+        }),
+    ) = (bar, &mut *current())
+    else {
         return;
     };
     let Progress {
@@ -56,6 +87,15 @@ pub(super) fn draw() {
         best,
     } = monitor.progress();
     let seconds = elapsed.as_secs_f64();
+    let best = best.map(|(start, bytes)| {
+        let start = String::from_utf8_lossy(&start);
+        format!(
+            "{}: {}",
+            counted(bytes as u64, "byte"),
+            start.trim_end().replace('\n', " ⏎ ")
+        )
+    });
+    *smallest = best.or(smallest.take().filter(|_| phase == Phase::Confirming));
     let (done, message) = match phase {
         Phase::Preparing => (0.0, String::new()),
         Phase::Searching => {
@@ -81,14 +121,12 @@ pub(super) fn draw() {
         ),
         Phase::Shrinking => (
             1.0,
-            best.map_or("found a fault; shrinking".into(), |(start, bytes)| {
-                let start = String::from_utf8_lossy(&start)
-                    .trim_end()
-                    .replace('\n', " ⏎ ");
-                format!("shrinking, at {}: {start}", counted(bytes as u64, "byte"))
-            }),
+            (smallest.as_ref()).map_or("shrinking".into(), |it| format!("shrinking, at {it}")),
         ),
-        Phase::Confirming => (1.0, "confirming".into()),
+        Phase::Confirming => (
+            1.0,
+            (smallest.as_ref()).map_or("confirming".into(), |it| format!("confirming {it}")),
+        ),
     };
     bar.set_position((done.min(1.0) * STEPS as f64) as u64);
     let names: Vec<_> = building

@@ -9,15 +9,15 @@ use std::{fs, thread};
 
 use super::args::{PartOptions, RunOptions};
 use super::output::{self, FAINT, counted, paint};
-use super::{Status, conclude};
+use super::{Status, conclude, progress};
 use banrye_engine::Error;
 use banrye_run::language::Language;
 use banrye_run::sys::INTERRUPTED;
-use banrye_run::{cannot, imported_files};
+use banrye_run::{Worth, cannot, imported_files};
 
-const POLL: Duration = Duration::from_millis(50);
+const POLL: Duration = Duration::from_millis(20);
 /// How many polls an editor may take between moving a file away and writing the new one.
-const LONGEST_GAP: u32 = 20;
+const LONGEST_GAP: u32 = 50;
 const CASE_EXTENSIONS: [&str; 5] = ["ans", "in", "out", "txt", "yaml"];
 
 type Stamp = Option<(SystemTime, u64)>;
@@ -97,6 +97,7 @@ pub(super) fn run(
                 conclude(result);
                 let count = counted(files.len() as u64, "file");
                 output::tell(&paint(FAINT, format!("\nWatching {count}. Ctrl-C stops.")));
+                progress::make_build_aids(Worth::All);
             }
             Ok::<_, Error>(())
         })?;

@@ -37,4 +37,5 @@ mod stress;
 mod tool_settings;
 mod validators;
 mod verdicts;
+mod waiting;
 mod watching;

@@ -19,7 +19,8 @@ fn a_finding_is_the_same_with_any_number_of_workers() {
                 ))
                 .ends(1, &[])
                 .json();
-            report["search_seconds"].take().as_f64().unwrap();
+            let [waited, searched] = ["seconds", "search_seconds"].map(|it| report[it].take().as_f64().unwrap());
+            assert!(waited >= searched, "{waited} < {searched}");
             report
         });
         assert_eq!(reports[0], reports[1]);

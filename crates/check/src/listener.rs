@@ -21,12 +21,14 @@ pub enum News<'a> {
     },
     /// What came of the inputs on which a solution failed before.
     Replayed { text: &'a str, passes: bool },
-    /// A fresh run has repeated a failure, and slower checks of it are under way.
+    /// One run has failed. Nothing has confirmed that yet, and the input has not been shrunk.
     SeemsToFail {
         subject: &'a str,
         input: &'a Case,
         failure: &'a Failure,
     },
+    /// The check has ended with no failing input, though one was shown.
+    Withdrawn,
 }
 
 pub type Listener<'a> = &'a (dyn Fn(News<'_>) + Sync);

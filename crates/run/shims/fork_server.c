@@ -337,28 +337,10 @@ static void poison_stack(unsigned case_number) {
     libc.memset(program.stack_top - POISON_BYTES, pattern, POISON_BYTES);
 }
 
-/*
- * The kernel would start a child on another processor, but the server is about
- * to sleep and its caches are warm. Both lift the restriction again afterwards.
- */
-static void stay_on_this_processor(void) {
-    /* Not sched_getcpu, whose cached answer is rewound with the rest of the memory. */
-    unsigned processor = 0;
-    if (libc.syscall(SYS_getcpu, &processor, NULL, NULL) == 0) {
-        cpu_set_t here;
-        CPU_ZERO(&here);
-        CPU_SET(processor, &here);
-        libc.sched_setaffinity(0, sizeof here, &here);
-    }
-}
-
-static void allow_all_processors(const struct launch *launch) {
-    libc.sched_setaffinity(0, sizeof launch->processors, &launch->processors);
-}
-
 static int run_case(void *pointer) {
     struct launch *launch = pointer;
-    allow_all_processors(launch);
+    /* banrye keeps the server to one processor, so the child has started there. */
+    libc.sched_setaffinity(0, sizeof launch->processors, &launch->processors);
     libc.prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (libc.getppid() != launch->server) {
         _exit(EXIT_FAILURE);
@@ -408,15 +390,11 @@ static void serve(void) {
     const int flags = SIGCHLD | (lends_memory ? CLONE_VM | CLONE_VFORK : 0);
     launch->server = libc.getpid();
     launch->statm = snapshot->statm;
-    const bool may_pin =
-        libc.sched_getaffinity(0, sizeof launch->processors, &launch->processors) == 0;
+    libc.sched_getaffinity(0, sizeof launch->processors, &launch->processors);
 
     send_reply((struct reply){.kind = READY});
     for (unsigned number = 0; receive(launch); number++) {
         poison_stack(number);
-        if (may_pin) {
-            stay_on_this_processor();
-        }
         const pid_t child = libc.clone(run_case, program.stack_top, flags, launch);
         if (child < 0) {
             refuse("it could not be forked\n");
@@ -425,7 +403,6 @@ static void serve(void) {
         if (lends_memory) {
             rewind_memory(snapshot);
         }
-        allow_all_processors(launch);
         send_reply(reply);
     }
     _exit(EXIT_SUCCESS);

@@ -73,6 +73,9 @@ fn with_likely_cause(error: BuildError, context: &BuildContext<'_>) -> BuildErro
     let BuildError::Rejected(complaint) = &error else {
         return error;
     };
+    if context.options.is_draft {
+        return error;
+    }
     if let Err(of_machine) = check_tool(context) {
         return of_machine;
     }
@@ -83,6 +86,18 @@ fn with_likely_cause(error: BuildError, context: &BuildContext<'_>) -> BuildErro
         Some(hint) => BuildError::Rejected(format!("{hint}\n\n{complaint}")),
         None => error,
     }
+}
+
+/// A build of the source that is quicker to make than the true one, if there is such a thing. It
+/// may behave otherwise, so no verdict may rest on it.
+pub fn build_draft(path: &Path, options: &BuildOptions) -> Option<Program> {
+    let rules = language_of(path, options).ok()?.rules;
+    let options = BuildOptions {
+        is_draft: true,
+        ..options.clone()
+    };
+    let may_have_one = rules.may_have_draft(&read_file(path, LARGEST_SOURCE).ok()?);
+    may_have_one.then(|| build(path, &options).ok())?
 }
 
 pub fn build(path: &Path, options: &BuildOptions) -> Result<Program, BuildError> {

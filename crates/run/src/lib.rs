@@ -27,11 +27,12 @@ mod warm;
 mod warm_or_fresh;
 pub mod warm_search;
 
-pub use build::{build, imported_files};
+pub use build::{build, build_draft, imported_files};
 pub use cache::{CachedFolder, Key, Memo, cache_folder, embedded_folder, state_folder, state_path};
 pub use error::cannot;
 pub use fresh::TIMED_BY_CLOCK;
 pub use interactor::{Interactor, Protocol};
+pub use language::build_aids::{MissingAid, Worth};
 pub use language::compile::{BuildError, BuildOptions, ProgramFolder};
 pub use outcome::{Run, describe_end};
 pub use program::Program;

@@ -43,6 +43,10 @@ impl Program {
         [self.built.notes.clone(), self.refusals()].concat()
     }
 
+    pub fn is_draft(&self) -> bool {
+        self.options.is_draft
+    }
+
     /// A sentence for each thing that confinement was seen to keep from it.
     pub fn refusals(&self) -> Vec<String> {
         let build = self.built.cached.as_ref();

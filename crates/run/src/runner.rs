@@ -158,7 +158,7 @@ impl Runner {
                 Some(server) => server,
                 None => {
                     let launch = self.launch(self.program.warm_command(limits, shim), limits, slot);
-                    match WarmProcess::start(launch, &watched)? {
+                    match WarmProcess::start(launch, &watched, shim.forks())? {
                         Ok(server) => server,
                         Err(why) => return Ok(Reply::CannotHost(why)),
                     }

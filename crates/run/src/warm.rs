@@ -9,7 +9,7 @@ use crate::fresh::{Meter, TICK, unless_interrupted};
 use crate::limits::Limits;
 use crate::quota::Quota;
 use crate::streams::Streams;
-use crate::sys::{Channel, Launch, Message, ProcessTree};
+use crate::sys::{Channel, Launch, Message, ProcessTree, SameProcessor};
 use crate::{End, Run, cannot};
 use banrye_engine::Error;
 
@@ -74,12 +74,19 @@ pub(crate) struct WarmProcess {
     tree: ProcessTree,
     streams: Streams,
     channel: Channel,
+    /// For a fork server. A runtime has threads, which need the other processors.
+    same_processor: Option<SameProcessor>,
 }
 
 impl WarmProcess {
     /// A server that is ready, or why the program cannot be hosted.
-    pub fn start(launch: Launch<'_>, limits: &Limits) -> Result<Result<Self, String>, Error> {
+    pub fn start(
+        launch: Launch<'_>,
+        limits: &Limits,
+        forks: bool,
+    ) -> Result<Result<Self, String>, Error> {
         let mut server = Self::spawn(launch).map_err(cannot("start a warm runner"))?;
+        server.same_processor = forks.then(SameProcessor::default);
         Ok(match server.listen(limits, None, START_TIME)? {
             Response::Ready => Ok(server),
             Response::Gone => Err(GONE.into()),
@@ -94,6 +101,7 @@ impl WarmProcess {
             tree,
             streams,
             channel,
+            same_processor: None,
         })
     }
 
@@ -111,6 +119,7 @@ impl WarmProcess {
             return Ok(Reply::NearLimit);
         };
         (self.streams.reset(input)).map_err(cannot("store an input"))?;
+        let _pinned = (self.same_processor.as_mut()).and_then(|it| it.pin(&self.tree));
         let started = Instant::now();
         let response = match self.channel.send(&request) {
             Ok(()) => self.listen(limits, Some(quota), patience)?,

@@ -82,7 +82,7 @@ pub(super) fn lines(entry: &Entry) -> Vec<String> {
             "Tried {}{} in {:.1} s, with seed {}.",
             sources(entry),
             reference.unwrap_or_default(),
-            entry.outcome().search_time.as_secs_f64(),
+            entry.waited.as_secs_f64(),
             entry.seed()
         ),
         format!(

@@ -1,6 +1,7 @@
 //! What every report says about one solution or solver.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use super::Again;
 use banrye_check::checking::Checked;
@@ -26,6 +27,8 @@ pub(in crate::cli) struct Entry {
     pub again: Again,
     /// Where the whole of the input that is shown was written.
     pub saved: Option<PathBuf>,
+    /// How long the user has waited for it, with the builds and all that follows the search.
+    pub waited: Duration,
 }
 
 impl Entry {
@@ -47,6 +50,7 @@ impl Entry {
             news: checked.news,
             again,
             saved: None,
+            waited: checked.waited,
         }
     }
 

@@ -110,7 +110,7 @@ impl JUnit {
         self.push(&TestResult {
             problem: &entry.about().problem,
             subject: &entry.subject,
-            seconds: entry.outcome().search_time.as_secs_f64(),
+            seconds: entry.waited.as_secs_f64(),
             status,
             verdict: &entry.verdict(),
             text: &text,

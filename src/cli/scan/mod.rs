@@ -168,10 +168,8 @@ impl Scanning<'_> {
         let folders = &self.arguments.folders;
         let NumberedFile { path, number, .. } = solution;
         let again = Again::check(number.to_string().as_ref(), path).finding(&target, folders);
-        Checker::open(target, search, running, self.plan.clone())?.check(
-            path,
-            again,
-            &news::show_progress,
-        )
+        Checker::open(target, search, running, self.plan.clone())?
+            .in_bulk()
+            .check(path, again, &news::show_progress)
     }
 }

@@ -2,6 +2,7 @@
 
 mod cpython_or_pypy;
 mod early_notice;
+mod first_builds;
 mod follow_up;
 mod grow;
 mod notes;
@@ -10,7 +11,7 @@ mod search;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::conclude::Conclusion;
 use crate::formats::problem_program::SourceFile;
@@ -24,7 +25,7 @@ use banrye_engine::search::plan::Plan;
 use banrye_run::encoding::{decode, read_file};
 use banrye_run::language::Language;
 use banrye_run::limits::{MB, ProblemLimits};
-use banrye_run::{BuildError, BuildOptions, Program, ProgramFolder, build};
+use banrye_run::{BuildOptions, ProgramFolder};
 
 /// How a solution is built and run.
 #[derive(Clone, Default)]
@@ -40,6 +41,8 @@ pub struct Running {
     pub memory_limit_mb: Option<u64>,
     /// The one input to run in place of a search.
     pub case: Option<NamedCase>,
+    /// Whether someone waits to see a failing input, which is worth some builds more.
+    pub is_awaited: bool,
 }
 
 /// Which cases of a C or C++ solution run under the sanitizers.
@@ -87,6 +90,8 @@ pub struct Checked {
     pub notes: Vec<String>,
     /// What came of remembered inputs. The listener has been told already.
     pub news: Option<String>,
+    /// From its first build to its conclusion.
+    pub waited: Duration,
 }
 
 impl Checking<'_> {
@@ -117,7 +122,7 @@ impl Checking<'_> {
             }
             .into());
         }
-        let mut own = self.clone();
+        let (mut own, began) = (self.clone(), Instant::now());
         let is_open_ended = self.plan.cases.is_none();
         own.plan.longest = (self.plan.time).or(is_open_ended.then_some(Plan::DEFAULT_LONGEST));
         for source in [path].into_iter().chain(about.reference_file.as_deref()) {
@@ -131,12 +136,16 @@ impl Checking<'_> {
             plan: &own.plan,
             monitor: self.monitor,
         });
-        own.check_under_best_runtime(path, &subject)
+        let checked = own.check_under_best_runtime(path, &subject)?;
+        Ok(Checked {
+            waited: began.elapsed(),
+            ..checked
+        })
     }
 
-    fn build(&self, path: &Path, sanitize: bool) -> Result<Program, BuildError> {
+    fn build_options(&self, sanitize: bool) -> BuildOptions {
         let running = &self.running;
-        let options = BuildOptions {
+        BuildOptions {
             language: running.language,
             compiler: running.compiler.clone(),
             flags: running.flags.clone(),
@@ -145,8 +154,7 @@ impl Checking<'_> {
             testlib_folder: self.task.about().testlib_folder.clone(),
             warm: !running.fresh,
             ..BuildOptions::default()
-        };
-        build(path, &options)
+        }
     }
 
     fn limits(&self) -> ProblemLimits {

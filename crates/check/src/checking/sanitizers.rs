@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::Checking;
@@ -14,6 +15,7 @@ use banrye_engine::search::run::search;
 use banrye_engine::search::shrink::Counterexample;
 use banrye_engine::{Error, NoVerdict};
 use banrye_run::sanitized::Sanitized;
+use banrye_run::{Program, build, build_draft};
 
 /// What they get beyond a `--time`.
 const AFTER_THE_TIME: Duration = Duration::from_millis(500);
@@ -24,6 +26,8 @@ pub(super) struct Sanitizers<'a> {
     checking: &'a Checking<'a>,
     path: &'a Path,
     copy: OnceLock<Option<Sanitized>>,
+    is_copy_begun: AtomicBool,
+    draft: OnceLock<Option<Sanitized>>,
 }
 
 /// What the sanitizers make of a pass.
@@ -49,28 +53,56 @@ impl<'a> Sanitizers<'a> {
             checking,
             path,
             copy: OnceLock::new(),
+            is_copy_begun: AtomicBool::new(false),
+            draft: OnceLock::new(),
         }
     }
 
-    /// It stops no clock, so that it can run beside a search.
-    pub fn build(&self) -> Option<&Sanitized> {
-        let build = || {
-            let program = self.checking.build(self.path, true).ok()?;
-            let interactor = self.checking.task.interactor().ok()?;
-            Some(Sanitized::new(program, self.checking.limits(), interactor))
+    fn ready(&self, program: Program) -> Option<Sanitized> {
+        let interactor = self.checking.task.interactor().ok()?;
+        Some(Sanitized::new(program, self.checking.limits(), interactor))
+    }
+
+    fn copy(&self) -> Option<&Sanitized> {
+        let make = || self.ready(build(self.path, &self.checking.build_options(true)).ok()?);
+        self.copy.get_or_init(make).as_ref()
+    }
+
+    /// The true copy may be under way, and is then the quicker to get.
+    fn draft(&self) -> Option<&Sanitized> {
+        let make = || {
+            (!self.is_copy_begun.load(Relaxed)).then_some(())?;
+            self.ready(build_draft(self.path, &self.checking.build_options(true))?)
         };
-        self.copy.get_or_init(build).as_ref()
+        self.draft.get_or_init(make).as_ref()
     }
 
-    fn wait_for_build(&self) -> Option<&Sanitized> {
-        (self.checking.monitor).while_building("a sanitized copy", || self.build())
+    /// These two stop no clock, so that they can run beside a search.
+    pub fn build_for_review(&self) {
+        self.is_copy_begun.store(true, Relaxed);
+        self.copy();
     }
 
-    pub fn note_on(&self, input: &Case) -> Option<String> {
-        Some(format!(
-            "Under the sanitizers: {}",
-            self.wait_for_build()?.objection_to(input)?
-        ))
+    pub fn build_for_note(&self) {
+        self.draft().or_else(|| self.copy());
+    }
+
+    fn wait_for<T>(&self, build: impl FnOnce() -> T) -> T {
+        (self.checking.monitor).while_building("a sanitized copy", build)
+    }
+
+    /// Where an objection `may_decide` the verdict, it must be the true copy's.
+    pub fn note_on(&self, input: &Case, may_decide: bool) -> Option<String> {
+        let of_copy = || self.wait_for(|| self.copy())?.objection_to(input);
+        let objection = match self
+            .wait_for(|| self.draft())
+            .map(|it| it.objection_to(input))
+        {
+            Some(Some(_)) if may_decide => of_copy(),
+            Some(of_draft) => of_draft,
+            None => of_copy(),
+        };
+        Some(format!("Under the sanitizers: {}", objection?))
     }
 
     /// `sample` says of each input whether its answer was checked.
@@ -81,7 +113,7 @@ impl<'a> Sanitizers<'a> {
             monitor,
             ..
         } = self.checking;
-        let Some(sanitized) = self.wait_for_build() else {
+        let Some(sanitized) = self.wait_for(|| self.copy()) else {
             return Ok(Review::Note("It does not build under the sanitizers here, so memory faults may have gone unseen.".into()));
         };
         let cases = &Vec::from_iter(sample.iter().map(|(case, _)| case.clone()));

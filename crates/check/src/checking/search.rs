@@ -2,15 +2,19 @@
 
 use std::mem::discriminant;
 use std::path::Path;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{Sender, channel};
 use std::thread::{self, Scope};
 use std::time::Duration;
 
+use super::early_notice::{self, EarlyNotice};
+use super::first_builds::{FirstBuilds, beside};
 use super::sanitizers::{Review, Sanitizers, may_explain};
-use super::{Author, Checked, Checking, NamedCase, Sanitizing, early_notice, notes};
+use super::{Author, Checked, Checking, NamedCase, Sanitizing, notes};
 use crate::conclude::{Conclusion, conclude};
 use crate::formats::pairs::read_case_file;
+use crate::jury::note::Support;
+use crate::listener::News;
 use crate::past_findings::{PastFindings, Recalled};
 use crate::record::{ProgramRecord, Record};
 use crate::task::is_same_file;
@@ -21,11 +25,11 @@ use banrye_engine::input::case::{Case, Origin};
 use banrye_engine::input::given_cases::Replay;
 use banrye_engine::judge::verdict::{Failure, Verdict};
 use banrye_engine::search::Trial;
-use banrye_engine::search::monitor::Phase;
 use banrye_engine::search::plan::{Plan, Shard};
 use banrye_engine::search::shrink::Counterexample;
 use banrye_run::BuildError;
 use banrye_run::encoding::{decode, read_file};
+use banrye_run::language::Language;
 use banrye_run::limits::MB;
 use banrye_run::solution::Solution;
 use banrye_run::warm_search::{self, Event, Observer, Searched, Setting};
@@ -64,6 +68,7 @@ impl Checked {
         Self {
             subject,
             conclusion: conclude(&record),
+            waited: record.outcome.search_time,
             record,
             notes,
             news: None,
@@ -79,124 +84,31 @@ impl Checking<'_> {
         subject: &str,
         stops_if_slow: bool,
     ) -> Result<Checked, Error> {
-        let mut record = Record {
-            is_named: self.running.case.is_some(),
-            is_known_wrong: self.author == Author::Rejected,
-            ..Record::new(self.task, &self.plan)
-        };
-        let solution = &match self.build_solution(path, subject) {
-            Ok(solution) => solution,
-            Err(BuildError::Error(error)) => return Err(error),
-            Err(BuildError::Rejected(message)) => {
-                record.compile_error = Some(message);
-                return Ok(Checked::of(subject.into(), record, Vec::new()));
-            }
-        };
-        let (about, program) = (self.task.about(), solution.host.program());
-        let is_sampled =
-            program.language.is_c_family() && self.running.sanitizing == Sanitizing::Sample;
+        let language = (self.running.language).or_else(|| Language::by_extension(path));
+        let is_sampled = language.is_some_and(|it| it.is_c_family())
+            && self.running.sanitizing == Sanitizing::Sample;
         let sanitizers = is_sampled.then(|| Sanitizers::new(self, path));
-        let memory =
-            matches!(self.author, Author::User { .. }).then(|| PastFindings::of(about, path));
-        let recalled = self.recalled(memory.as_ref())?;
-        let is_reference = (about.reference_file.as_ref()).is_some_and(|it| is_same_file(it, path));
-        record.program = Some(ProgramRecord {
-            has_passed_stored: self.author == Author::Accepted,
-            was_accepted: was_accepted(path),
-            is_own_reference: is_reference && self.running.is_plain() && !about.has_checker,
-            ..ProgramRecord::default()
-        });
-
-        let (mut notes, (findings, confirmed)) = (Vec::new(), channel());
-        let record = thread::scope(|scope| {
-            let notice = move || early_notice::give(subject, &confirmed, self.listener);
-            let _ = thread::Builder::new().spawn_scoped(scope, notice);
-            let sanitizers = sanitizers.as_ref();
-            let session = Session {
+        let (checked, was_shown) = EarlyNotice::during(subject, self.listener, |notice| {
+            let one = OneBuild {
                 checking: self,
-                solution,
-                sanitizers,
-                observer: &self.observer(scope, sanitizers, &recalled, findings, stops_if_slow),
+                path,
+                subject,
+                notice,
+                sanitizers: sanitizers.as_ref(),
+                stops_if_slow,
             };
-            session.settle(record, &recalled, &mut notes)
-        })?;
-        // What the program was refused is known only once it has run.
-        notes.splice(0..0, program.notes());
-        notes.extend(solution.note_on_limits());
-        let checked = Checked {
-            news: recalled.news(),
-            ..Checked::of(subject.into(), record, notes)
-        };
-        if let (Conclusion::Fault(found), Some(memory)) = (&checked.conclusion, memory) {
-            memory.keep(&found.input, &found.failure);
-        }
-        Ok(checked)
-    }
-
-    /// Builds what the first case needs of the problem too, side by side.
-    fn build_solution(&self, path: &Path, subject: &str) -> Result<Solution, BuildError> {
-        self.monitor.enter(Phase::Preparing);
-        let sanitize = self.running.sanitizing == Sanitizing::All;
-        let built = thread::scope(|scope| {
-            let _ = thread::Builder::new().spawn_scoped(scope, || self.task.prepare(&self.plan));
-            (self.monitor).while_building(subject, || self.build(path, sanitize))
+            thread::scope(|scope| one.check(scope))
         });
-        // Its builds are done or have failed, unless the system refused the thread.
-        self.task.prepare(&self.plan)?;
-        let solution = Solution::new(built?, self.limits()).with_margin();
-        Ok(solution.with_interactor(self.task.interactor()?))
-    }
-
-    /// Starts builds when they fall due, and passes on what is worth telling at once.
-    fn observer<'scope>(
-        &'scope self,
-        scope: &'scope Scope<'scope, '_>,
-        sanitizers: Option<&'scope Sanitizers<'_>>,
-        recalled: &'scope Recalled,
-        findings: Sender<(Case, Failure)>,
-        stops_if_slow: bool,
-    ) -> impl Fn(Event<'_>) -> Result<(), Error> + Sync {
-        let (has_failed, has_started_builds) = (AtomicBool::new(false), AtomicBool::new(false));
-        let first_pass = std::sync::OnceLock::new();
-        let build_sanitized = move || {
-            // Without the thread, it is built when it is needed.
-            let _ = sanitizers
-                .map(|it| thread::Builder::new().spawn_scoped(scope, move || it.build().is_some()));
-        };
-        move |event| {
-            match event {
-                Event::Tried(_, Trial::Failed(it)) if stops_if_slow && is_too_slow(it) => {
-                    return Err(Error::cannot_run(TooSlow));
-                }
-                Event::Tried(case, trial @ Trial::Failed(_)) => {
-                    has_failed.store(true, Relaxed);
-                    recalled.tell_if_it_fails(case, trial, self.listener);
-                }
-                Event::Tried(..)
-                    if has_failed.load(Relaxed) || has_started_builds.load(Relaxed) => {}
-                Event::Tried(..) => {
-                    let is_due = self
-                        .monitor
-                        .since(*first_pass.get_or_init(|| self.monitor.clock()))
-                        > BEFORE_LATER_BUILDS;
-                    if is_due && !has_started_builds.swap(true, Relaxed) {
-                        self.task.build_in_background(&self.plan);
-                        build_sanitized();
-                    }
-                }
-                Event::Confirmed(case, failure) => {
-                    let _ = findings.send((case.clone(), failure.clone()));
-                    if may_explain(failure) {
-                        build_sanitized();
-                    }
-                }
-            }
-            Ok(())
+        let is_cleared =
+            |it: &Checked| it.conclusion.finding().is_none() && !it.record.outcome.interrupted;
+        if was_shown && checked.as_ref().is_ok_and(is_cleared) {
+            (self.listener)(News::Withdrawn);
         }
+        checked
     }
 
     /// A search that is to keep to some cases reads no memory.
-    fn recalled(&self, memory: Option<&PastFindings>) -> Result<Recalled, Error> {
+    pub(super) fn recalled(&self, memory: Option<&PastFindings>) -> Result<Recalled, Error> {
         let recalls = self.author == Author::User { recalls: true };
         let memory =
             memory.filter(|_| recalls && self.plan.only.is_none() && self.running.case.is_none());
@@ -219,6 +131,150 @@ impl Checking<'_> {
             is_answered: true,
         };
         Ok(Some(Case::new(text, origin)))
+    }
+}
+
+/// One build of a solution on its way to a conclusion.
+#[derive(Clone, Copy)]
+struct OneBuild<'a> {
+    checking: &'a Checking<'a>,
+    path: &'a Path,
+    subject: &'a str,
+    notice: &'a EarlyNotice,
+    sanitizers: Option<&'a Sanitizers<'a>>,
+    stops_if_slow: bool,
+}
+
+impl<'a> OneBuild<'a> {
+    fn check<'scope>(self, scope: &'scope Scope<'scope, 'a>) -> Result<Checked, Error> {
+        let Self {
+            checking,
+            path,
+            subject,
+            notice,
+            sanitizers,
+            ..
+        } = self;
+        let about = checking.task.about();
+        let mut record = Record {
+            is_named: checking.running.case.is_some(),
+            is_known_wrong: checking.author == Author::Rejected,
+            ..Record::new(checking.task, &checking.plan)
+        };
+        let memory =
+            matches!(checking.author, Author::User { .. }).then(|| PastFindings::of(about, path));
+        let first_builds = FirstBuilds {
+            checking,
+            path,
+            subject,
+            memory: memory.as_ref(),
+            notice,
+        };
+        let when_idle = || {
+            if checking.running.is_awaited && checking.plan.jobs > 1 {
+                self.build_sanitized(scope, Sanitizers::build_for_note);
+            }
+        };
+        let solution = &match first_builds.solution(when_idle) {
+            Ok(solution) => solution,
+            Err(BuildError::Error(error)) => return Err(error),
+            Err(BuildError::Rejected(message)) => {
+                record.compile_error = Some(message);
+                return Ok(Checked::of(subject.into(), record, Vec::new()));
+            }
+        };
+        let recalled = checking.recalled(memory.as_ref())?;
+        let is_reference = (about.reference_file.as_ref()).is_some_and(|it| is_same_file(it, path));
+        record.program = Some(ProgramRecord {
+            has_passed_stored: checking.author == Author::Accepted,
+            was_accepted: was_accepted(path),
+            is_own_reference: is_reference && checking.running.is_plain() && !about.has_checker,
+            ..ProgramRecord::default()
+        });
+
+        let session = Session {
+            checking,
+            solution,
+            sanitizers,
+            observer: &self.observer(scope, &recalled),
+        };
+        let mut notes = Vec::new();
+        let record = session.settle(record, &recalled, &mut notes)?;
+        // What the program was refused is known only once it has run.
+        notes.splice(0..0, solution.host.program().notes());
+        notes.extend(solution.note_on_limits());
+        let checked = Checked {
+            news: recalled.news(),
+            ..Checked::of(subject.into(), record, notes)
+        };
+        if let (Conclusion::Fault(found), Some(memory)) = (&checked.conclusion, memory) {
+            memory.keep(&found.input, &found.failure);
+        }
+        Ok(checked)
+    }
+
+    fn build_sanitized<'scope>(self, scope: &'scope Scope<'scope, 'a>, build: fn(&Sanitizers<'a>)) {
+        if let Some(sanitizers) = self.sanitizers {
+            beside(scope, move || build(sanitizers));
+        }
+    }
+
+    /// Starts builds when they fall due, and passes on what is worth telling at once.
+    fn observer<'scope>(
+        self,
+        scope: &'scope Scope<'scope, 'a>,
+        recalled: &Recalled,
+    ) -> impl Fn(Event<'_>) -> Result<(), Error> + Sync {
+        let Checking {
+            task,
+            plan,
+            monitor,
+            listener,
+            running,
+            ..
+        } = self.checking;
+        let (has_failed, has_started_builds) = (AtomicBool::new(false), AtomicBool::new(false));
+        let first_pass = OnceLock::new();
+        move |event| {
+            match event {
+                Event::Tried(case, Trial::Failed(it)) if self.stops_if_slow && is_too_slow(it) => {
+                    if !has_failed.swap(true, Relaxed) {
+                        early_notice::show(self.subject, case, it, *listener);
+                    }
+                    return Err(Error::cannot_run(TooSlow));
+                }
+                Event::Tried(case, trial @ Trial::Failed(failure)) => {
+                    recalled.tell_if_it_fails(case, trial, *listener);
+                    if has_failed.swap(true, Relaxed) {
+                        return Ok(());
+                    }
+                    // A run that was cut short of the limit shows nothing yet.
+                    if failure.verdict != Verdict::TimeLimit || is_too_slow(failure) {
+                        self.notice.give(case, failure);
+                    }
+                    if running.is_awaited {
+                        task.prepare_to_confirm(case, failure);
+                    }
+                }
+                Event::Tried(..)
+                    if has_failed.load(Relaxed) || has_started_builds.load(Relaxed) => {}
+                Event::Tried(..) => {
+                    let passing_for = monitor.since(*first_pass.get_or_init(|| monitor.clock()));
+                    if passing_for > BEFORE_LATER_BUILDS && !has_started_builds.swap(true, Relaxed)
+                    {
+                        task.build_in_background(plan);
+                        self.build_sanitized(scope, Sanitizers::build_for_review);
+                    }
+                }
+                Event::Confirmed(case, failure) => {
+                    self.notice.give(case, failure);
+                    if may_explain(failure) {
+                        self.build_sanitized(scope, Sanitizers::build_for_note);
+                    }
+                }
+            }
+            Ok(())
+        }
     }
 }
 
@@ -272,7 +328,8 @@ impl Session<'_> {
     ) -> Result<(), Error> {
         record.grounds = self.checking.task.grounds(&found.input, &found.failure)?;
         let sanitizers = self.sanitizers.filter(|_| may_explain(&found.failure));
-        let objection = sanitizers.and_then(|it| it.note_on(&found.input));
+        let may_decide = record.grounds.support != Support::Independent;
+        let objection = sanitizers.and_then(|it| it.note_on(&found.input, may_decide));
         record.program.get_or_insert_default().trips_sanitizer = objection.is_some();
         found.failure.notes.extend(objection);
         record.outcome.found = Some(found);

@@ -128,13 +128,15 @@ impl LazyFromValidator {
 
     fn learn(&self) -> Result<FromValidator, Error> {
         let (authored, validator) = (Arc::clone(&self.authored), self.validator());
+        let transcript = validator.transcript();
         let learnt = FromValidator::new(Materials {
             is_valid: Arc::new(move |text| authored.validity.accepts(text)),
-            backwards: validator.backwards()?,
+            backwards: validator.backwards(transcript.clone())?,
             examples: stored_examples(&self.authored)?,
             generate: &|| generated_examples(&self.authored),
             trusts_spacing: self.policy.trusts_spacing_of_validator,
         })?;
+        transcript.inspect(|it| it.close());
         // With a generator, the search has inputs all the same.
         if self.authored.generators.is_empty()
             && let Some(text) = learnt.refused_text()?

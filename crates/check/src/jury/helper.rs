@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::output_cache;
+use super::transcript::Transcript;
 use crate::formats::description::Description;
 use crate::formats::problem_program::SourceFile;
 use crate::jury::error::{FileError, Occasion};
@@ -18,7 +19,8 @@ use banrye_run::limits::Limits;
 use banrye_run::runner::Job;
 use banrye_run::warm_search::{Shortcuts, WarmOrFresh};
 use banrye_run::{
-    BuildError, BuildOptions, End, Memo, Program, ProgramFolder, Run, build, describe_end,
+    BuildError, BuildOptions, End, Memo, Program, ProgramFolder, Run, build, build_draft,
+    describe_end,
 };
 
 /// The exit status by which a reference says that an input breaks a promise of the statement.
@@ -81,7 +83,11 @@ pub(super) struct Helper {
     pub source: SourceFile,
     pub context: Arc<HelperContext>,
     options: BuildOptions,
+    /// Whether a draft will do for its build, as it does where another program has the last word.
+    pub may_stay_draft: bool,
     host: OnceLock<Result<WarmOrFresh, Error>>,
+    /// It takes the quick runs until the true build is there.
+    draft: OnceLock<Option<WarmOrFresh>>,
     repeated_crashes: AtomicU32,
 }
 
@@ -97,7 +103,9 @@ impl Helper {
                 helper: true,
                 ..BuildOptions::default()
             },
+            may_stay_draft: false,
             host: OnceLock::new(),
+            draft: OnceLock::new(),
             repeated_crashes: AtomicU32::new(0),
         }
     }
@@ -106,6 +114,7 @@ impl Helper {
     pub fn variant(&self, change: impl FnOnce(&mut BuildOptions)) -> Self {
         let mut variant = Self::new(&self.source, &self.context);
         variant.options = self.options.clone();
+        variant.may_stay_draft = self.may_stay_draft;
         change(&mut variant.options);
         variant
     }
@@ -127,6 +136,37 @@ impl Helper {
         }
     }
 
+    fn host_for(&self, mode: RunMode) -> Result<&WarmOrFresh, Error> {
+        match self.draft.get() {
+            Some(Some(draft)) if mode != RunMode::Final && !self.is_built() => Ok(draft),
+            _ => self.host(),
+        }
+    }
+
+    /// Whether a draft takes its quick runs for now.
+    pub fn is_previewed(&self) -> bool {
+        matches!(self.draft.get(), Some(Some(_))) && !self.is_built()
+    }
+
+    /// Builds a draft, or else the program itself. Call [`Self::build`] before a search.
+    pub fn build_for_preview(&self) -> Result<(), Error> {
+        let draft = || build_draft(&self.source.path, &self.options().ok()?).map(WarmOrFresh::new);
+        let monitor = &self.context.monitor;
+        if !self.is_built() {
+            monitor.while_building(self.name(), || self.draft.get_or_init(draft));
+        }
+        self.host_for(RunMode::Quick).map(drop)
+    }
+
+    /// Starts a build that only fills the cache, so that when it ends changes nothing in a search.
+    pub fn start_compiling(&self) {
+        if !self.is_built() {
+            let copy = self.variant(|_| {});
+            // Without the thread, or after an error, it is compiled when it is needed.
+            let _ = std::thread::Builder::new().spawn(move || drop(copy.compile()));
+        }
+    }
+
     /// Unlike a build that the search waits for, it stops no clock.
     pub fn build_in_background(&self) -> Result<&WarmOrFresh, Error> {
         let built = self
@@ -135,12 +175,18 @@ impl Helper {
         built.as_ref().map_err(Error::clone)
     }
 
-    pub fn compile(&self) -> Result<Program, Error> {
-        let options = BuildOptions {
+    fn options(&self) -> Result<BuildOptions, Error> {
+        Ok(BuildOptions {
             language: self.source.language()?,
             ..self.options.clone()
-        };
-        build(&self.source.path, &options).map_err(|error| match error {
+        })
+    }
+
+    pub fn compile(&self) -> Result<Program, Error> {
+        let (path, options) = (&self.source.path, &self.options()?);
+        let draft = self.may_stay_draft.then(|| build_draft(path, options));
+        let built = draft.flatten().map_or_else(|| build(path, options), Ok);
+        built.map_err(|error| match error {
             BuildError::Rejected(message) => {
                 let file = self.name().into();
                 FileError::DoesNotCompile { file, message }.into()
@@ -151,7 +197,18 @@ impl Helper {
 
     /// Builds it, if that has not been done.
     pub fn program(&self) -> Result<&Program, Error> {
-        self.host().map(WarmOrFresh::program)
+        self.host_for(RunMode::Quick).map(WarmOrFresh::program)
+    }
+
+    /// For runs with the arguments of this job, if they may be remembered.
+    pub fn transcript(&self, job: Job<'_>) -> Option<Transcript> {
+        let HelperContext {
+            memo, shortcuts, ..
+        } = &*self.context;
+        let memo = memo.clone().filter(|_| shortcuts.take())?;
+        let key = self.program().ok()?.fingerprint(&job.handed())?;
+        let arguments = job.arguments.iter().map(|word| word.as_encoded_bytes());
+        Some(Transcript::open(memo, key.with_all(arguments)))
     }
 
     pub fn is_built(&self) -> bool {
@@ -193,7 +250,7 @@ impl Helper {
             HelperContext {
                 shortcuts, memo, ..
             },
-        ) = (self.host()?, &*self.context);
+        ) = (self.host_for(mode)?, &*self.context);
         let has_shortcut = host.is_warm() || memo.is_some();
         if mode == RunMode::Final || !has_shortcut || !shortcuts.take() {
             return self.run_by_deadline(job, limits, RunMode::Final);
@@ -217,7 +274,7 @@ impl Helper {
     }
 
     fn run_by_deadline(&self, job: Job<'_>, limits: &Limits, mode: RunMode) -> Result<Run, Error> {
-        let host = self.host()?;
+        let host = self.host_for(mode)?;
         let left = self.context.monitor.time_left().unwrap_or(Duration::MAX);
         let cut = Limits {
             time: limits.time.min(left),
@@ -249,7 +306,7 @@ impl Helper {
         let run = self.run_within(job, limits, mode)?;
         let crashed = !run.succeeded() && !timed_out(&run) && run.end != End::Exited(REFUSAL);
         let is_trusted = self.repeated_crashes.load(Relaxed) >= CRASHES_TO_REPEAT;
-        if !crashed || is_trusted || mode == RunMode::Final || !self.host()?.is_warm() {
+        if !crashed || is_trusted || mode == RunMode::Final || !self.host_for(mode)?.is_warm() {
             return Ok(run);
         }
         let fresh = self.run_within(job, limits, RunMode::Final)?;

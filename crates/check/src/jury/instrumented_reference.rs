@@ -14,18 +14,23 @@ use banrye_run::{End, Run};
 pub(super) type Agrees<'a> = &'a dyn Fn(&Case, &[u8], &[u8]) -> bool;
 
 pub(super) struct Instrumented {
+    /// It may be a draft, whose dissent `true_build` must repeat.
     pub helper: Helper,
+    true_build: Helper,
     has_a_vote: OnceLock<bool>,
 }
 
 impl Instrumented {
     pub fn of(reference: &Helper, sanitize: bool) -> Option<Self> {
-        let helper = reference.variant(|options| {
+        let true_build = reference.variant(|options| {
             (options.fills_locals, options.sanitize, options.warm) =
                 (true, sanitize, !sanitize && options.warm);
         });
+        let mut helper = true_build.variant(|_| {});
+        helper.may_stay_draft = true;
         helper.is_c_family().then(|| Self {
             helper,
+            true_build,
             has_a_vote: OnceLock::new(),
         })
     }
@@ -68,18 +73,21 @@ impl Instrumented {
         answer: &[u8],
         agrees: Agrees<'_>,
     ) -> Result<Option<Run>, Error> {
-        let arguments = &self.helper.arguments(&[]);
-        let run = self.helper.run(
-            Job {
-                arguments,
+        let dissent_of = |helper: &Helper| {
+            let job = Job {
+                arguments: &helper.arguments(&[]),
                 ..Job::on(&input.text)
-            },
-            RunMode::Quick,
-        )?;
-        let assents = match run.end {
-            End::Exited(0) => agrees(input, answer, &run.stdout),
-            end => matches!(end, End::OverTime | End::OverMemory),
+            };
+            let run = helper.run(job, RunMode::Quick)?;
+            let assents = match run.end {
+                End::Exited(0) => agrees(input, answer, &run.stdout),
+                end => matches!(end, End::OverTime | End::OverMemory),
+            };
+            Ok((!assents).then_some(run))
         };
-        Ok((!assents).then_some(run))
+        match dissent_of(&self.helper)? {
+            Some(_) if self.helper.program()?.is_draft() => dissent_of(&self.true_build),
+            dissent => Ok(dissent),
+        }
     }
 }

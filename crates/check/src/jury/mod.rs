@@ -23,6 +23,7 @@ mod reference;
 pub mod self_tests;
 mod stored;
 mod test_maker;
+mod transcript;
 mod validator;
 mod validity;
 
@@ -190,19 +191,32 @@ impl Jury {
 
     /// Builds what the first case needs.
     pub fn prepare(&self, generates: bool) -> Result<(), Error> {
+        if generates && self.inputs.authored.context.jobs > CORES_FOR_THE_FIRST_BUILDS {
+            self.inputs.start_building();
+        }
+        self.build_first_programs(Helper::build)
+    }
+
+    /// The same with a draft of the reference. Tells whether it has one.
+    pub fn prepare_preview(&self) -> Result<bool, Error> {
+        self.build_first_programs(Helper::build_for_preview)?;
+        Ok((self.judge.references.first()).is_some_and(|it| it.helper.is_previewed()))
+    }
+
+    fn build_first_programs(
+        &self,
+        build_reference: fn(&Helper) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         let Authored {
             context, validity, ..
         } = &*self.inputs.authored;
-        if generates && context.jobs > CORES_FOR_THE_FIRST_BUILDS {
-            self.inputs.start_building();
-        }
         let reference = self.judge.references.first().map(|it| &it.helper);
-        let validator = || validity.build(RunMode::Quick);
-        let others = reference.into_iter().chain(self.judge.checker_helper());
-        let builds = std::iter::once(None).chain(others.map(Some));
-        context.for_each(builds, |helper| {
-            helper.map_or_else(validator, Helper::build)
-        })
+        let builds: [&(dyn Fn() -> Result<(), Error> + Sync); 3] = [
+            &|| validity.build(RunMode::Quick),
+            &|| reference.map_or(Ok(()), build_reference),
+            &|| self.judge.checker_helper().map_or(Ok(()), Helper::build),
+        ];
+        context.for_each(builds.into_iter(), |build| build())
     }
 
     /// Tidies a typed input if that makes it valid, or else says what is wrong with it.

@@ -10,7 +10,7 @@ use crate::jury::error::{Excerpt, FileError, Occasion};
 use banrye_engine::input::case::{Case, Origin};
 use banrye_engine::judge::{Expected, Leeway, RunMode};
 use banrye_engine::sync::locked;
-use banrye_engine::{Error, NoVerdict, ProblemError};
+use banrye_engine::{Error, NoVerdict, ProblemError, SearchError};
 use banrye_run::limits::{Limits, ProblemLimits};
 use banrye_run::runner::Job;
 use banrye_run::{End, Run};
@@ -133,7 +133,7 @@ impl Reference {
 
     /// Its run on an input, or `None` if a drawn input is beyond it.
     pub fn ask(&self, input: &Case, mode: RunMode) -> Result<Option<Run>, NoVerdict> {
-        self.run_in(self.reply(input, mode)?, input)
+        self.run_in(self.reply(input, Size::of(&input.text), mode)?, input)
     }
 
     fn run_in(&self, reply: Reply, input: &Case) -> Result<Option<Run>, NoVerdict> {
@@ -184,8 +184,8 @@ impl Reference {
         Ok((!run.succeeded()).then(|| last_words(&run, &limits)))
     }
 
-    pub fn reply(&self, input: &Case, mode: RunMode) -> Result<Reply, Error> {
-        let (size, is_drawn) = (Size::of(&input.text), input.origin.is_drawn());
+    pub fn reply(&self, input: &Case, size: Size, mode: RunMode) -> Result<Reply, Error> {
+        let is_drawn = input.origin.is_drawn();
         let magnitude = size.magnitude();
         let has_come_near = {
             let known = &locked(&self.history).answerable;
@@ -199,7 +199,13 @@ impl Reference {
             known.has_come_near(magnitude) || known.times.is_none()
         };
         let (time, mode) = self.patience(input, mode)?;
+        let is_draft = self.helper.is_previewed();
         let (run, limits) = self.run_for(time, input, mode)?;
+        // On the record, a draft's failure would cast doubt on the true build. It ends the preview.
+        if is_draft && !run.succeeded() {
+            let helper = self.helper.name().into();
+            return Err(Error::cannot_run(SearchError::OutOfTime { helper }));
+        }
         let mut history = locked(&self.history);
         if run.succeeded() {
             history.answerable.answered(magnitude, run.cpu);

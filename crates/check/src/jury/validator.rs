@@ -4,11 +4,13 @@ use std::sync::{Arc, OnceLock};
 
 use super::error::FileError;
 use super::helper::Helper;
+use super::transcript::Transcript;
 use banrye_engine::Error;
 use banrye_engine::judge::RunMode;
 use banrye_rules::ctd::Script;
 use banrye_rules::validator_backwards::{Library, Validate, ValidatorRun};
 use banrye_run::encoding::{decode, read_file};
+use banrye_run::language::Language;
 use banrye_run::limits::{Limits, MB};
 use banrye_run::runner::Job;
 use banrye_run::{End, embedded_folder};
@@ -76,6 +78,16 @@ impl Validator {
             let header = embedded_folder("testlib.h", library.header())?;
             let mut helper =
                 (self.as_written).variant(|it| it.include_first = Some(header.folder.clone()));
+            if self.has_real_header {
+                helper.may_stay_draft = true;
+                // As a solution's, its first standard is C++17, whose headers compile sooner.
+                if let Ok(Some(language)) = &mut helper.source.language
+                    && let Some(plain) = Language::by_extension(&helper.source.path)
+                    && *language == plain.as_in_folders()
+                {
+                    *language = plain;
+                }
+            }
             // Another library's header would be found beside the source, so a copy includes ours.
             let copy = (*library != Library::Testlib)
                 .then(|| embedded_folder("validator.cpp", &library.adapted(source)));
@@ -120,8 +132,21 @@ impl Validator {
         self.script.is_some() || self.library.is_some()
     }
 
+    /// What is remembered of its runs on tapes.
+    pub fn transcript(&self) -> Option<Arc<Transcript>> {
+        let stand_in = self.stand_in().ok()??;
+        let job = Job {
+            arguments: &stand_in.arguments(&[]),
+            ..Job::default()
+        };
+        stand_in.transcript(job).map(Arc::new)
+    }
+
     /// A way to run it on a tape, and the source in which to look for the words that it wants.
-    pub fn backwards(&self) -> Result<Option<(Arc<Validate>, &str)>, Error> {
+    pub fn backwards(
+        &self,
+        transcript: Option<Arc<Transcript>>,
+    ) -> Result<Option<(Arc<Validate>, &str)>, Error> {
         if let Some(script) = self.script()? {
             return Ok(Some((Arc::new(move |input, _| Ok(script.run(input))), "")));
         }
@@ -139,7 +164,8 @@ impl Validator {
                 arguments: &arguments,
                 ..Job::on(input)
             };
-            let run = stand_in.run_unremembered(job, &limits)?;
+            let run = || stand_in.run_unremembered(job, &limits);
+            let run = (transcript.as_ref()).map_or_else(run, |it| it.or_run(input, run))?;
             Ok(ValidatorRun {
                 succeeded: run.succeeded() || run.end == End::Exited(KATTIS_YES),
                 cpu: run.cpu,

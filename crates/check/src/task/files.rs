@@ -125,6 +125,16 @@ impl Task for Files {
             .prepare(plan.only.is_none_or(|only| only == CaseKind::Generated))
     }
 
+    fn prepare_preview(&self) -> Result<bool, Error> {
+        self.jury.prepare_preview()
+    }
+
+    fn prepare_to_confirm(&self, input: &Case, failure: &Failure) {
+        if self.jury.judge.prepare_to_vouch(input, failure) {
+            self.jury.inputs.start_building();
+        }
+    }
+
     fn build_in_background(&self, plan: &Plan) {
         if plan.only.is_none_or(|only| only == CaseKind::Generated) {
             self.jury.inputs.start_building();

@@ -43,6 +43,14 @@ pub trait Task: Send + Sync {
         Ok(())
     }
 
+    /// Builds the same as drafts, where there are any. Tells whether `prepare` has more to do.
+    fn prepare_preview(&self) -> Result<bool, Error> {
+        Ok(false)
+    }
+
+    /// Starts the builds that confirming this failure is likely to need.
+    fn prepare_to_confirm(&self, _input: &Case, _failure: &Failure) {}
+
     /// Starts the builds that only later cases need.
     fn build_in_background(&self, _plan: &Plan) {}
 

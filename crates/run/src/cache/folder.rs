@@ -1,8 +1,10 @@
 //! A folder for each build: made whole by a rename, checked before use, and kept while locked.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::trim::{after_adding, size_of};
@@ -12,6 +14,7 @@ use super::{
 };
 use crate::sys::{RENAMES_OPEN_FILES, is_executable};
 use banrye_engine::Error;
+use banrye_engine::sync::locked;
 
 /// Between tries to rename. On Windows a virus scanner may hold a new executable for a while.
 const PAUSES_MS: [u64; 8] = [0, 0, 0, 20, 80, 300, 1000, 2000];
@@ -58,7 +61,20 @@ fn hold(folder: &Path) -> io::Result<File> {
     Ok(lock)
 }
 
+/// What a thread holds while it fills a key's folder, so that no other does the same work.
+fn turn_for(key: &Key) -> Arc<Mutex<()>> {
+    static TURNS: Mutex<BTreeMap<[u8; 32], Arc<Mutex<()>>>> = Mutex::new(BTreeMap::new());
+    let mut turns = locked(&TURNS);
+    turns.retain(|_, turn| Arc::strong_count(turn) > 1);
+    Arc::clone(turns.entry(*key.hash().as_bytes()).or_default())
+}
+
 impl CachedFolder {
+    /// Without the cost of checking that it is sound.
+    pub(crate) fn exists(key: &Key) -> bool {
+        cache_folder(BUILDS).is_ok_and(|builds| builds.join(file_name(&key.hash())).is_dir())
+    }
+
     pub(crate) fn find(key: &Key) -> Result<Option<Self>, Error> {
         let name = file_name(&key.hash());
         Ok(Self::open(cache_folder(BUILDS)?.join(name)))
@@ -92,6 +108,8 @@ impl CachedFolder {
         key: &Key,
         build: impl FnOnce(&Path) -> Result<(), E>,
     ) -> Result<Self, E> {
+        let turn = turn_for(key);
+        let _turn = locked(&turn);
         if let Some(ready) = Self::find(key)? {
             return Ok(ready);
         }

@@ -36,6 +36,9 @@ const UNFINISHED: &str = "unfinished-";
 /// Looking at more files than this would cost more than a cache saves.
 const MOST_WATCHED: usize = 100_000;
 
+/// A larger file, such as a precompiled header, is read again only once it has been changed.
+const LARGEST_READ_AGAIN: u64 = 8 << 20;
+
 /// Removes a folder, by way of another name so that no run can find half of it.
 fn discard(folder: &Path) -> io::Result<()> {
     let bin = tempfile::Builder::new()
@@ -139,9 +142,18 @@ impl Key {
 
     /// Adds what a file holds, however large it is.
     pub fn with_file(self, path: &Path) -> io::Result<Self> {
-        let mut content = blake3::Hasher::new();
-        content.update_reader(File::open(path)?)?;
-        Ok(self.with(content.finalize().as_bytes()))
+        let file = File::open(path)?;
+        let is_large = file.metadata()?.len() > LARGEST_READ_AGAIN;
+        let state = is_large.then(|| Self::new("content").with_state_of([&path.to_owned()]));
+        let memo = state.flatten().map(|state| (Memo::open(), state.hash()));
+        if let Some(known) = memo.as_ref().and_then(|(memo, state)| memo.get(state)) {
+            return Ok(self.with(known));
+        }
+        let content = blake3::Hasher::new().update_reader(file)?.finalize();
+        if let Some((memo, state)) = memo {
+            memo.put(&state, content.as_bytes());
+        }
+        Ok(self.with(content.as_bytes()))
     }
 
     /// Adds the name, size and last change of each file in these places. `None` for too many.

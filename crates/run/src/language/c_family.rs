@@ -6,11 +6,12 @@ use std::process::Command;
 
 use super::compile::{BuildContext, BuildError, Built, Imports, NewFeature, one_file_note};
 use super::headers::{EXTENSIONS, Headers, included_by, missing_header, with_absolute_paths};
-use super::portability;
-use super::precompiled::{self, precompiled_header};
+use super::portability::{self, EVERYTHING};
+use super::precompiled::{self, Precompiled};
 use super::shim::{Shim, ShimSource};
-use super::{LanguageRules, first_line, text_after};
+use super::{LanguageRules, few_headers, first_line, text_after};
 use crate::Run;
+use crate::cache::{self, CachedFolder, Key};
 use crate::error::EnvironmentError;
 use crate::sys::Access;
 use crate::sys::HAS_FORK_SERVER;
@@ -47,6 +48,11 @@ const QUICK_GCC_FLAGS: &[&str] = &[
     "-fwhole-program",
     "--param=ggc-min-heapsize=524288",
 ];
+
+/// The headers of later standards take half as long again.
+const DRAFT_STANDARD: &str = "gnu++17";
+/// In a draft's folder, where its `bits/stdc++.h` is.
+const DRAFT_HEADERS: &str = "few-headers";
 
 const IMPORTS: Imports = Imports {
     keywords: &["include \"", "include\""],
@@ -176,15 +182,53 @@ impl<'a> Compilation<'a> {
         access
     }
 
+    /// For the language's first standard.
+    fn precompiled(&self) -> Option<Precompiled> {
+        let is_usual = self.user_flags.is_empty() && self.dialect.name == "c++";
+        is_usual.then(|| Precompiled::of(self.context, &self.headers, &self.flags))?
+    }
+
+    /// Builds with few headers, unless the true build, whose key this is, would be as quick.
+    fn draft(&self, true_key: Key) -> Result<Built, BuildError> {
+        let (context, headers) = (self.context, few_headers::for_source(self.context.source));
+        let is_cached = |key: &Key| CachedFolder::exists(&context.data.add_to(key.clone()));
+        let key = true_key.clone().with(DRAFT_HEADERS).with(&headers);
+        let is_precompiled = || self.precompiled().is_some_and(|it| it.seems_ready());
+        if !context.tool.is_gcc()
+            || !self.user_flags.is_empty()
+            || is_cached(&true_key)
+            || (is_precompiled() && !is_cached(&key))
+        {
+            return Err(BuildError::Rejected(String::new()));
+        }
+        let standards = context.language.standards;
+        let standard =
+            (standards.iter().find(|it| **it == DRAFT_STANDARD)).unwrap_or(&standards[0]);
+        context.cached(key, self.dialect.copy_name, |folder| {
+            let header = folder.join(DRAFT_HEADERS).join(EVERYTHING);
+            cache::write(&header, headers.as_bytes())?;
+            self.compile(standard, folder)
+        })
+    }
+
     fn compile(&self, standard: &str, folder: &Path) -> Result<(), BuildError> {
         let context = &mut BuildContext {
             access: self.access(),
             ..self.context.clone()
         };
         let mut command = self.command(standard);
-        let is_usual = self.user_flags.is_empty() && standard == context.language.standards[0];
-        let precompiled = (is_usual && self.dialect.name == "c++")
-            .then(|| precompiled_header(context, &self.headers, &self.flags, standard))
+        let is_draft = context.options.is_draft;
+        if is_draft {
+            command.args(["-I", DRAFT_HEADERS]);
+            // A second opinion on a reference is optimised as it always is.
+            command.args(
+                QUICK_GCC_FLAGS
+                    .iter()
+                    .filter(|_| !context.options.fills_locals),
+            );
+        }
+        let precompiled = (!is_draft && standard == context.language.standards[0])
+            .then(|| self.precompiled()?.request(context))
             .flatten();
         if let Some(cached) = &precompiled {
             let header = cached.folder.join(precompiled::HEADER);
@@ -228,6 +272,9 @@ impl LanguageRules for CFamily {
             .with_all(&compilation.headers.testlib)
             .with_all(compilation.filling())
             .with(&preprocessed);
+        if context.options.is_draft {
+            return Ok(compilation.draft(key)?.running(Built::EXECUTABLE));
+        }
         let built = context.cached(key, self.copy_name, |folder| {
             context.under_any_standard(|standard| compilation.compile(standard, folder))
         })?;
@@ -242,6 +289,10 @@ impl LanguageRules for CFamily {
             notes: notes.collect(),
             ..built.running(Built::EXECUTABLE)
         })
+    }
+
+    fn may_have_draft(&self, source: &[u8]) -> bool {
+        self.name == "c++" && String::from_utf8_lossy(source).contains(EVERYTHING)
     }
 
     fn new_features(&self) -> &'static [NewFeature] {

@@ -1,13 +1,15 @@
 //! Java.
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
 
 use super::Language;
-use super::compile::{BuildContext, BuildError, Built, Imports, NewFeature};
+use super::build_aids;
+use super::compile::{BuildContext, BuildError, Built, Imports, NewFeature, run_compiler};
 use super::java_source::{package, public_type};
 use super::jvm::{self, Jvm};
-use crate::cache;
+use crate::cache::{self, CachedFolder};
 use crate::toolchain::Version;
 
 const JAVA: Language = Language {
@@ -58,6 +60,25 @@ const NEW_FEATURES: &[NewFeature] = &[
     },
 ];
 
+const CLASS_ARCHIVE: &str = "javac.jsa";
+
+/// A folder with the compiler's own classes as a JVM has loaded them, which spares it a third of
+/// its time. A JVM that cannot use the archive goes on without it.
+fn class_archive(context: &BuildContext<'_>) -> Option<CachedFolder> {
+    const SAMPLE: &str = "import java.util.*; class Main { Object sum(List<Long> all) { \
+        return \"\" + all.stream().map(it -> it + 1).reduce(0L, Long::sum); } }";
+    (!context.tool.is_older_than(Version(13, 0))).then_some(())?;
+    let (mut command, access) = (context.tool.command(), context.access.clone());
+    command
+        .args(jvm::QUICK_JVM)
+        .arg(format!("-J-XX:ArchiveClassesAtExit={CLASS_ARCHIVE}"))
+        .args(["--release", "11", "-proc:none", "Main.java"]);
+    build_aids::request(context.tool.key(CLASS_ARCHIVE), move |folder| {
+        cache::write(&folder.join("Main.java"), SAMPLE.as_bytes())?;
+        run_compiler(command, folder, "", &access)
+    })
+}
+
 fn build(context: &BuildContext<'_>) -> Result<Built, BuildError> {
     let (public, package) = (public_type(context.source), package(context.source));
     let own_name = public.as_deref().unwrap_or("Main");
@@ -74,8 +95,15 @@ fn build(context: &BuildContext<'_>) -> Result<Built, BuildError> {
         context.cached(neighbours.add_to(context.key()), &copy_name, |folder| {
             let package_folder = package.as_deref().unwrap_or_default().replace('.', "/");
             neighbours.copy_to(&folder.join(package_folder))?;
+            let (archive, mut context) = (class_archive(context), context.clone());
+            (context.access.readable).extend(archive.iter().map(|it| it.folder.clone()));
             context.under_any_standard(|release| {
                 let mut command = context.tool.command();
+                if let Some(archive) = &archive {
+                    let mut option = OsString::from("-J-XX:SharedArchiveFile=");
+                    option.push(archive.folder.join(CLASS_ARCHIVE));
+                    command.arg(option).arg("-J-Xlog:disable");
+                }
                 if release == NEWEST {
                     cache::write(&folder.join(IS_NEWER), b"")?;
                 } else if may_set_release {

@@ -1,11 +1,13 @@
 //! The languages. Each has a file that holds all its rules, and a line in `LANGUAGES`.
 
+pub(crate) mod build_aids;
 mod c;
 mod c_family;
 pub(crate) mod compile;
 mod cpp;
 mod crates;
 mod executable;
+mod few_headers;
 mod go;
 mod headers;
 mod java;
@@ -80,6 +82,11 @@ pub(super) trait LanguageRules: Debug + Sync {
     }
 
     fn build(&self, context: &BuildContext<'_>) -> Result<Built, BuildError>;
+
+    /// Whether `build` may make a draft of this source. Where it makes none, it rejects it.
+    fn may_have_draft(&self, _source: &[u8]) -> bool {
+        false
+    }
 
     /// How a source names other files, where that is usual.
     fn imports(&self) -> Option<&'static Imports> {

@@ -1,79 +1,105 @@
-//! Precompiles `bits/stdc++.h` and `testlib.h` where that pays.
+//! Precompiles the headers that a C++ source begins with.
 
-use std::collections::BTreeMap;
-use std::sync::Mutex;
-
-use super::compile::BuildContext;
+use super::build_aids;
+use super::compile::{BuildContext, run_compiler};
 use super::headers::{Headers, TESTLIB, included_by};
 use super::portability::EVERYTHING;
-use crate::cache::{self, CachedFolder, Key, Memo};
-use banrye_engine::sync::locked;
+use crate::cache::{self, CachedFolder, Key};
 
 pub(super) const HEADER: &str = "precompiled.h";
 
-/// More sources than one problem has.
-const MANY_SOURCES: u32 = 6;
-
-/// What a source includes before it says anything else. Only then does including that header
-/// ahead of the source change nothing.
-fn opening_include(source: &str) -> Option<&str> {
-    let mut rest = source.trim_start();
-    loop {
-        let comment = (rest.strip_prefix("//").map(|text| text.split_once("\n")))
-            .or_else(|| rest.strip_prefix("/*").map(|text| text.split_once("*/")));
-        match comment {
-            Some(parts) => rest = parts?.1.trim_start(),
-            None => return Some(included_by(rest.lines().next()?)?.0),
+/// What a source includes before it says anything else, each with whether it is in quotes. Only
+/// these can be included ahead of the source with no change of meaning.
+fn opening_includes(mut rest: &str) -> impl Iterator<Item = (&str, bool)> {
+    std::iter::from_fn(move || {
+        loop {
+            rest = rest.trim_start();
+            if let Some(comment) = rest.strip_prefix("/*") {
+                rest = comment.split_once("*/")?.1;
+                continue;
+            }
+            let (line, after) = rest.split_once('\n')?;
+            // A backslash joins the next line to this one, and a comment may run on too.
+            if line.trim_end().ends_with('\\') || (line.starts_with('#') && line.contains("/*")) {
+                return None;
+            }
+            rest = after;
+            if !line.starts_with("//") {
+                return included_by(line);
+            }
         }
+    })
+}
+
+pub(super) struct Precompiled {
+    key: Key,
+    text: Vec<u8>,
+    arguments: Vec<String>,
+}
+
+impl Precompiled {
+    /// The header that would serve this build, if any would.
+    pub fn of(context: &BuildContext<'_>, headers: &Headers<'_>, flags: &[&str]) -> Option<Self> {
+        let opening = || opening_includes(context.source);
+        let text = match opening().next().filter(|_| context.tool.is_gcc())?.0 {
+            EVERYTHING => format!("#include <{EVERYTHING}>\n").into_bytes(),
+            TESTLIB => headers.testlib.clone()?,
+            // A list of its own is worth a header only for a source that is being edited.
+            _ if context.options.helper || headers.are_any_the_users() => return None,
+            _ => {
+                let listed = opening().take_while(|&(name, quoted)| {
+                    !quoted && name != TESTLIB && (name == EVERYTHING || !name.contains('/'))
+                });
+                let names = Vec::from_iter(listed.map(|it| it.0));
+                // Those of C take no time.
+                let is_slow = |name: &&str| !name.starts_with('c') && !name.contains('.');
+                (names.iter().any(is_slow) || names.contains(&EVERYTHING)).then_some(())?;
+                let lines = names.iter().map(|name| format!("#include <{name}>\n"));
+                lines.collect::<String>().into_bytes()
+            }
+        };
+        let standard = format!("-std={}", context.language.standards[0]);
+        let arguments = Vec::from_iter(flags.iter().map(|it| (*it).into()).chain([standard]));
+        Some(Self {
+            key: context.tool.key("header").with_all(&arguments).with(&text),
+            text,
+            arguments,
+        })
+    }
+
+    pub fn seems_ready(&self) -> bool {
+        CachedFolder::exists(&self.key)
+    }
+
+    /// A folder with [`HEADER`] and its compiled form, unless this build must do without.
+    pub fn request(self, context: &BuildContext<'_>) -> Option<CachedFolder> {
+        let (mut command, access) = (context.tool.command(), context.access.clone());
+        (command.args(self.arguments)).args(["-x", "c++-header", HEADER]);
+        build_aids::request(self.key, move |folder| {
+            cache::write(&folder.join(HEADER), &self.text)?;
+            run_compiler(command, folder, "", &access)
+        })
     }
 }
 
-/// Whether this build should make the header. That costs about two ordinary builds, so the first
-/// command is spared it unless it has many sources, and no build waits for another to make it.
-fn is_time_to_make(key: &Key) -> bool {
-    static ASKED: Mutex<BTreeMap<[u8; 32], u32>> = Mutex::new(BTreeMap::new());
-    let (memo, key) = (Memo::open(), key.hash());
-    let mut asked = locked(&ASKED);
-    let times = asked.entry(*key.as_bytes()).or_insert_with(|| {
-        let was_asked_before = memo.get(&key).is_some();
-        memo.put(&key, b"");
-        if was_asked_before {
-            MANY_SOURCES - 1
-        } else {
-            0
-        }
-    });
-    *times += 1;
-    *times == MANY_SOURCES
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// A folder with [`HEADER`] and its compiled form, if this build should use one.
-pub(super) fn precompiled_header(
-    context: &BuildContext<'_>,
-    headers: &Headers<'_>,
-    flags: &[&str],
-    standard: &str,
-) -> Option<CachedFolder> {
-    let text = match opening_include(context.source).filter(|_| context.tool.is_gcc())? {
-        EVERYTHING => b"#include <bits/stdc++.h>\n",
-        TESTLIB => headers.testlib.as_deref()?,
-        _ => return None,
-    };
-    let key = (context.tool.key("header").with_all(flags))
-        .with(standard)
-        .with(text);
-    let ready = CachedFolder::find(&key).ok()?;
-    if ready.is_some() || !is_time_to_make(&key) {
-        return ready;
+    #[test]
+    fn the_opening_includes_end_where_anything_else_could_take_effect() {
+        for (source, opening) in [
+            (
+                "// a\n/* b */ #include <x>\n\n# include<y> // c\nint z;\n",
+                "x y",
+            ),
+            ("#include <x>\n#define NDEBUG\n#include <y>\n", "x"),
+            ("#include <x>\n// joined \\\n#include <y>\n", "x"),
+            ("#include <x> /* off:\n#include <y>\n*/\n", ""),
+            ("#pragma GCC optimize(3)\n#include <x>\n", ""),
+        ] {
+            let names = Vec::from_iter(opening_includes(source).map(|it| it.0));
+            assert_eq!(names.join(" "), opening, "{source}");
+        }
     }
-    let made = CachedFolder::get(&key, |folder| {
-        cache::write(&folder.join(HEADER), text)?;
-        let mut command = context.tool.command();
-        command
-            .args(flags)
-            .arg(format!("-std={standard}"))
-            .args(["-x", "c++-header", HEADER]);
-        context.compile(command, folder)
-    });
-    made.ok()
 }

@@ -2,13 +2,11 @@
 
 use std::path::Path;
 use std::process::Command;
-use std::sync::Mutex;
 
 use super::compile::{BuildError, Built, run_compiler};
 use crate::cache::{self, CachedFolder};
 use crate::limits::Limits;
 use crate::toolchain::Tool;
-use banrye_engine::sync::locked;
 
 /// A file of `shims/`.
 #[derive(Debug)]
@@ -35,13 +33,9 @@ pub(crate) struct Shim {
 impl ShimSource {
     /// The shim, or why it could not be built.
     pub fn build(&'static self, tool: &Tool) -> Result<Shim, String> {
-        // Programs that are built together would each compile the same shim.
-        static TURN: Mutex<()> = Mutex::new(());
-        let is_compiled = !self.compile_with.is_empty();
-        let _turn = is_compiled.then(|| locked(&TURN));
         let cached = CachedFolder::get(&tool.key(self.name).with(self.text), |folder| {
             cache::write(&folder.join(self.name), self.text.as_bytes())?;
-            if !is_compiled {
+            if self.compile_with.is_empty() {
                 return Ok(());
             }
             let mut command = tool.command();
@@ -64,6 +58,11 @@ impl ShimSource {
 }
 
 impl Shim {
+    /// Whether it starts a process for each case, and does next to nothing itself.
+    pub fn forks(&self) -> bool {
+        self.source.name.ends_with(".c")
+    }
+
     pub fn folder(&self) -> &Path {
         &self.cached.folder
     }

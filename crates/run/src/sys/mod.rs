@@ -5,12 +5,18 @@
 //! | `ProcessTree` | Start a process, wait for it, measure it and end it with its descendants |
 //! | `Sandbox` | Keep a process to the places of an `Access` |
 //! | `Channel` | Start a warm runner, and exchange bytes with it |
+//! | `SameProcessor` | Keep a fork server beside the thread that uses it |
 //! | `ProcessCleanup` | Notice a request to stop, and leave no process behind |
 //! | `stream_file`, `read_at`, `write_all_at`, `forget_start` | Files as standard streams |
 //! | `describe_crash`, `crash_kind`, `users_limit` | Why a process may have failed |
 //! | `is_executable`, `executable_names`, `open_to_all`, `last_change` | What files' names, modes and times mean |
 
 mod access;
+#[cfg_attr(
+    any(not(target_os = "linux"), banrye_portable),
+    path = "any_processor.rs"
+)]
+mod same_processor;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
@@ -22,6 +28,7 @@ use std::time::Duration;
 
 use crate::quota::Quota;
 pub(crate) use access::{Access, DeniedAccess};
+pub(crate) use same_processor::SameProcessor;
 #[cfg(unix)]
 pub use unix::*;
 #[cfg(windows)]

@@ -14,6 +14,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::formats::description::Description;
 use crate::formats::problem_program::SourceFile;
+use crate::jury::answerable_sizes::Size;
 use crate::jury::authored::Authored;
 use crate::jury::checker::Checker;
 use crate::jury::error::{Excerpt, FileError};
@@ -134,13 +135,14 @@ impl JuryJudge {
         input: &Case,
         mode: RunMode,
     ) -> Result<Expected<Vec<u8>>, NoVerdict> {
-        let reply = first.reply(input, mode)?;
+        let size = Size::of(&input.text);
+        let reply = first.reply(input, size, mode)?;
         let has_failed = matches!(reply, Reply::Crash { .. } | Reply::TooSlow(_));
         for other in self.references[1..]
             .iter()
             .filter(|_| has_failed && !self.strict)
         {
-            match other.reply(input, mode) {
+            match other.reply(input, size, mode) {
                 Ok(answer @ Reply::Answer(_)) => {
                     self.has_fallen_back.store(true, Relaxed);
                     // Its failure is on the record, as a sign of lax rules.
@@ -152,7 +154,7 @@ impl JuryJudge {
             }
         }
         if !matches!(input.origin, Origin::Stored { answer: Some(_) }) {
-            self.unanswered.add(input, &reply);
+            self.unanswered.add(input, size, &reply);
         }
         first.expectation(reply, input)
     }

@@ -45,8 +45,8 @@ impl Known {
 }
 
 impl Unanswered {
-    pub fn add(&self, input: &Case, reply: &Reply) {
-        let (size, known) = (Size::of(&input.text), &mut *locked(&self.0));
+    pub fn add(&self, input: &Case, size: Size, reply: &Reply) {
+        let known = &mut *locked(&self.0);
         let is_smaller = |other: &Case| text::compare(&input.text, &other.text).is_lt();
         match reply {
             Reply::Answer(_) if known.answered.len() < MOST_SIZES => known.answered.push(size),

@@ -42,46 +42,68 @@ impl JuryJudge {
         Err(NoVerdict::skip(error))
     }
 
+    fn second_opinions(&self, input: &Case, answer: &[u8], output: &[u8]) -> Vec<&Helper> {
+        let is_needed = self.references.len() == 1 || looks_wrapped(answer, Some(output));
+        let instrumented =
+            (self.instrumented_for(input, answer, Some(output))).filter(|_| is_needed);
+        let others = self.references.iter().skip(1).map(|it| &it.helper);
+        others.chain(instrumented.map(|it| &it.helper)).collect()
+    }
+
+    fn final_validator(&self) -> Result<Option<&Helper>, Error> {
+        let validator = self.authored.validity.validator.as_ref();
+        validator.map(|it| it.helper(RunMode::Final)).transpose()
+    }
+
+    /// Starts to compile what this failure is likely to need once it has been shrunk. Tells whether
+    /// it is likely to rest on a lone reference, and so to need the generators too.
+    pub fn prepare_to_vouch(&self, input: &Case, failure: &Failure) -> bool {
+        let (shrunk, output) = (input.edited(input.text.clone()), failure.actual.as_bytes());
+        let answer = failure.expected.iter().map(String::as_bytes);
+        let second_opinions = answer.flat_map(|it| self.second_opinions(&shrunk, it, output));
+        let validator = self.final_validator().ok().flatten();
+        (validator.into_iter().chain(second_opinions)).for_each(Helper::start_compiling);
+        self.references.len() == 1 && self.rests_on_strangers(input, failure)
+    }
+
     /// Builds, side by side, all that a finding still needs.
     pub(super) fn vouch_having_built(&self, input: &Case, output: &[u8]) -> Result<(), NoVerdict> {
         if self.has_trusted_answer(input) {
             return Ok(());
         }
-        let Authored {
-            context, validity, ..
-        } = &*self.authored;
         let answer = self.expect(input, RunMode::Quick)?.answer;
-        let second_opinions = answer.iter().flat_map(|answer| {
-            let is_needed = self.references.len() == 1 || looks_wrapped(answer, Some(output));
-            let instrumented = self
-                .instrumented_for(input, answer, Some(output))
-                .filter(|_| is_needed);
-            (self.references.iter().skip(1).map(|it| &it.helper))
-                .chain(instrumented.map(|it| &it.helper))
-        });
+        let second_opinions = answer
+            .iter()
+            .flat_map(|it| self.second_opinions(input, it, output));
         let unbuilt: Vec<&Helper> = second_opinions.filter(|it| !it.is_built()).collect();
         let is_news = !unbuilt.is_empty() || self.stored_layout_holds.get().is_none();
         let needs_validator = !matches!(
             input.origin,
             Origin::Stored { .. } | Origin::Remembered { .. }
         );
-        let validator = validity.validator.as_ref().filter(|_| needs_validator);
-        let validator = validator.map(|it| it.helper(RunMode::Final)).transpose()?;
+        let validator = needs_validator
+            .then(|| self.final_validator())
+            .transpose()?;
         // Each error comes again where its program is run.
-        let _ = context.for_each(validator.into_iter().chain(unbuilt), |it| {
-            it.build().or(Ok::<_, Error>(()))
-        });
+        let _ = (self.authored.context)
+            .for_each(validator.into_iter().flatten().chain(unbuilt), |it| {
+                it.build().or(Ok::<_, Error>(()))
+            });
         match answer.filter(|_| is_news) {
             Some(answer) => self.vouch_by(input, &answer, Some(output), RunMode::Final, true),
             None => Ok(()),
         }
     }
 
-    /// What there is to a finding beside the word of an archive's reference.
-    pub fn support(&self, input: &Case, failure: &Failure) -> Result<Support, Error> {
+    fn rests_on_strangers(&self, input: &Case, failure: &Failure) -> bool {
         let rests_on_answer = failure.verdict == Verdict::WrongAnswer && failure.expected.is_some();
         let is_stored = matches!(input.origin, Origin::Stored { answer: Some(_) });
-        if !self.references_are_strangers || !rests_on_answer || is_stored || self.has_checker() {
+        self.references_are_strangers && rests_on_answer && !is_stored && !self.has_checker()
+    }
+
+    /// What there is to a finding beside the word of an archive's reference.
+    pub fn support(&self, input: &Case, failure: &Failure) -> Result<Support, Error> {
+        if !self.rests_on_strangers(input, failure) {
             return Ok(Support::Independent);
         }
         let others = match self.opinions(input, 1, RunMode::Quick, true) {

@@ -66,6 +66,8 @@ pub struct BuildOptions {
     pub warm: bool,
     /// One of a problem's own programs, which may import its neighbours and must repeat itself.
     pub helper: bool,
+    /// For [`build_draft`](crate::build_draft) to set.
+    pub is_draft: bool,
 }
 
 #[derive(Debug)]

@@ -32,6 +32,12 @@ pub(crate) fn forget_start(file: &File, bytes: u64) -> io::Result<()> {
 }
 
 pub(super) fn prepare_parent() {
+    // Left alone, glibc comes to keep buffers as large as the largest input, in every thread.
+    #[cfg(target_env = "gnu")]
+    for setting in [libc::M_MMAP_THRESHOLD, libc::M_TRIM_THRESHOLD] {
+        // SAFETY: takes no pointer, and no other thread has been started yet.
+        unsafe { libc::mallopt(setting, 1 << 20) };
+    }
     // Where this is refused, process groups still cover all but deliberate escapes.
     let _ = set_child_subreaper(Some(getpid()));
 }

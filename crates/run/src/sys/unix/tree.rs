@@ -93,6 +93,11 @@ impl ProcessTree {
         })
     }
 
+    #[cfg(all(target_os = "linux", not(banrye_portable)))]
+    pub(in crate::sys) fn leader(&self) -> Pid {
+        self.group.leader
+    }
+
     /// Waits for the first process to end, and tells whether it did.
     pub fn ends_within(&self, time: Duration) -> io::Result<bool> {
         self.sampler.ends_within(time)
