@@ -42,7 +42,7 @@ pub(super) enum Command {
     Stress(Stress),
     /// Write constraints.txt from a problem's samples and its statement, or a checker
     Draft(Draft),
-    /// Test every BOJ solution in a repository
+    /// Test every BOJ, LeetCode and Programmers solution in a repository
     Scan(Scan),
     /// Get the archive of BOJ's problems
     #[command(subcommand)]
@@ -104,7 +104,7 @@ pub(super) struct Draft {
 
 #[derive(Args)]
 pub(super) struct Stress {
-    /// A source file or executable
+    /// A source file or executable. A LeetCode or Programmers function is called as the site calls it
     pub solution: PathBuf,
     /// The folder with this problem's samples [default: where your contest tool saved them]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]

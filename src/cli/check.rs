@@ -7,14 +7,15 @@ use std::time::Instant;
 
 use super::args::{Check, PartOptions, RunOptions, SearchOptions};
 use super::output::{self, FAINT, paint, printable};
-use super::report::{Again, Entry, Reporter};
-use super::{Status, new_monitor, news, watch};
+use super::report::{Again, Entry, Reporter, as_call};
+use super::{Status, function, new_monitor, news, watch};
 use banrye_check::checking::{Author, Checking, Running};
-use banrye_check::listener::Listener;
+use banrye_check::listener::{Listener, News};
 use banrye_check::problem_number::number_of;
 use banrye_check::submissions::time_limit::with_time_limit;
+use banrye_check::task::function::is_function_style;
 use banrye_check::task::{LocatedProblem, OpenOptions, Task};
-use banrye_check::usage_error::UsageError;
+use banrye_check::usage_error::{UsageError, WhyUnnumbered};
 use banrye_engine::Error;
 use banrye_engine::search::plan::Plan;
 use banrye_run::cannot;
@@ -77,6 +78,8 @@ fn by_own_numbers(
         return Err(UsageError::ProblemNotFirst(late.clone()).into());
     }
     must_exist(files)?;
+    let (functions, files): (Vec<_>, Vec<_>) =
+        (files.iter().cloned()).partition(|it| is_function_style(it));
     let numbered = files.iter().map(|file| {
         let found = number_of(file).map_err(|doubt| UsageError::Unnumbered {
             file: file.clone(),
@@ -85,6 +88,27 @@ fn by_own_numbers(
         Ok((found, catalogue.by_number(found.number, &given)?))
     });
     let numbered = numbered.collect::<Result<Vec<_>, Error>>()?;
+    for solution in &functions {
+        let testlib = arguments.folders.testlib.as_deref();
+        let Check {
+            supplying,
+            search,
+            running,
+            ..
+        } = arguments;
+        refuse_own_reference(solution, supplying, running)?;
+        let given = function::given(&given, None, search, running);
+        let target = function::target(solution, testlib, given, running, &news::show)?;
+        let target = target.ok_or(UsageError::Unnumbered {
+            file: solution.clone(),
+            doubt: WhyUnnumbered::FunctionStyle,
+        })?;
+        let again = Again::stress(solution)
+            .supplying(supplying)
+            .option("--testlib", testlib);
+        let checker = Checker::open(target, search, running, search.plan())?;
+        reporter.add(checker.check(solution, again, &news::show)?)?;
+    }
     for (file, (found, target)) in files.iter().zip(numbered) {
         let (name, number) = (printable(&file.to_string_lossy()), found.number.to_string());
         let news = format!(
@@ -202,6 +226,24 @@ impl<'a> Checker<'a> {
         let by_others = self.target.without_reference(solution);
         let by_others = by_others.map(|it| it.open(&self.opening)).transpose()?;
         let task = by_others.as_deref().unwrap_or(&*self.task);
+        let listener = &|news: News<'_>| match (news, &task.about().function) {
+            (
+                News::SeemsToFail {
+                    subject,
+                    input,
+                    failure,
+                },
+                Some(function),
+            ) => {
+                let input = &as_call(function, input);
+                listener(News::SeemsToFail {
+                    subject,
+                    input,
+                    failure,
+                });
+            }
+            (news, _) => listener(news),
+        };
         let checking = Checking {
             task,
             plan: self.plan.clone(),

@@ -7,6 +7,7 @@ use super::checker_draft;
 use super::output::{self, printable};
 use banrye_check::formats::samples::{folder_of, save_rules};
 use banrye_check::task::beside_solution::{RULES_FILE, inputs_of, samples_for};
+use banrye_check::task::function;
 use banrye_check::usage_error::UsageError;
 use banrye_engine::Error;
 use banrye_rules::guess::{Guess, Statement, UNSURE};
@@ -26,6 +27,15 @@ pub(super) fn run(arguments: &Draft) -> Result<(), Error> {
     if arguments.checker {
         return write_checker(arguments, folder);
     }
+    let rules = match function::draft(named)? {
+        Some(rules) => rules,
+        None => of_program(arguments)?,
+    };
+    save(folder, &rules)
+}
+
+fn of_program(arguments: &Draft) -> Result<String, Error> {
+    let named = &arguments.solution;
     let text = |path: &Path| read_file(path, 2 * MB).map(|bytes| decode(&bytes));
     let statement = arguments.statement.as_deref().map(text).transpose()?;
     let statement = statement.as_deref().map(Statement::read);
@@ -51,13 +61,16 @@ pub(super) fn run(arguments: &Draft) -> Result<(), Error> {
     }
     let guess = statement.map_or_else(|| Guess::of(&inputs), |it| it.draft(&inputs));
     // A statement can be misread with no sign of it, so only its reader can vouch for the rules.
-    let rules = format!(
+    Ok(format!(
         "{UNSURE} until you have checked every line, and added any promise that is missing\n{}",
         guess.ok_or(UsageError::NoGuess)?.file()
-    );
+    ))
+}
+
+fn save(folder: &Path, rules: &str) -> Result<(), Error> {
     output::show(&printable(rules.trim_end()))?;
     let path = folder.join(RULES_FILE);
-    if !save_rules(&path, &rules)? {
+    if !save_rules(&path, rules)? {
         return Err(UsageError::RulesExist(path).into());
     }
     let path = printable(&path.to_string_lossy());

@@ -7,6 +7,7 @@ mod checker_draft;
 mod compare_accepted;
 mod confinement;
 mod draft;
+mod function;
 mod generate;
 mod list;
 mod news;

@@ -6,7 +6,7 @@ use super::args::{SearchOptions, Stress};
 use super::check::{Checker, must_exist, refuse_own_reference};
 use super::output::{self, counted, printable};
 use super::report::{Again, Entry, Reporter};
-use super::{Status, news, progress, watch};
+use super::{Status, function, news, progress, watch};
 use banrye_check::doubt::Doubt;
 use banrye_check::formats::description::{ConstraintsSource, Description};
 use banrye_check::task::locate::loose;
@@ -37,21 +37,19 @@ fn once(arguments: &Stress) -> Result<Status, Error> {
     } = arguments;
     Reporter::run(search, |reporter| {
         refuse_own_reference(solution, supplying, running)?;
-        let mut target = loose(solution, testlib.as_deref(), &supplying.given())?;
-        let given = beside_solution::Given {
-            parts: &supplying.given(),
-            samples: arguments.samples.as_deref(),
-            has_corpus: search.corpus.is_some(),
-            names_a_case: running.names_a_case(),
-        };
+        let parts = &supplying.given();
+        let given = function::given(parts, arguments.samples.as_deref(), search, running);
+        let function = function::target(solution, testlib.as_deref(), given, running, &news::show)?;
+        let is_program = function.is_none() && solution.is_file();
+        let mut target = function.map_or_else(|| loose(solution, testlib.as_deref(), parts), Ok)?;
         let beside = match &mut target {
-            LocatedProblem::Files(parts) if solution.is_file() => {
+            LocatedProblem::Files(parts) if is_program => {
                 beside_solution::add_to(parts, solution, given, &news::show)?
             }
             _ => None,
         };
         must_exist(std::slice::from_ref(solution))?;
-        let again = (Again::default().word("stress").path(solution))
+        let again = Again::stress(solution)
             .supplying(supplying)
             .option("--samples", arguments.samples.as_ref())
             .option("--testlib", testlib.as_ref());

@@ -10,6 +10,8 @@ use std::{fs, thread};
 use super::args::{PartOptions, RunOptions};
 use super::output::{self, FAINT, counted, paint};
 use super::{Status, conclude, progress};
+use banrye_check::task::beside_solution::RULES_FILE;
+use banrye_check::task::function::statement_file;
 use banrye_engine::Error;
 use banrye_run::language::Language;
 use banrye_run::sys::INTERRUPTED;
@@ -44,7 +46,11 @@ fn files_of(named: &[&Path]) -> Vec<PathBuf> {
         }
     }
     let imported: Vec<_> = files.iter().flat_map(|file| imported_files(file)).collect();
-    files.extend(imported);
+    // A function's examples and rules lie beside it.
+    let statements = Vec::from_iter(named.iter().filter_map(|it| statement_file(it)));
+    let rules = statements.iter().map(|it| it.with_file_name(RULES_FILE));
+    files.extend(rules.filter(|it| it.is_file()));
+    files.extend(imported.into_iter().chain(statements));
     files.sort();
     files.dedup();
     files

@@ -129,6 +129,7 @@ fn open<P: Problem>(opening: &OpenOptions) -> Result<Box<dyn Task>, Error> {
             has_guessed_rules: false,
             output_only: false,
             unread: Vec::new(),
+            function: None,
             notes,
         },
     }))

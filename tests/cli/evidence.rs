@@ -166,7 +166,7 @@ fn a_pass_says_how_far_answers_were_checked() {
 #[test]
 fn a_reference_that_prints_nothing_or_always_hangs_is_the_problems_fault() {
     let Some(desk) = desk() else { return };
-    let function = "def solution(a):\n    return sum(a)";
+    let function = "def total(a):\n    return sum(a)";
     desk.write("silent.py", function).write("mine.py", function);
     for solution in ["mine.py", "sum.py"] {
         desk.run(&format!(

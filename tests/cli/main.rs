@@ -18,6 +18,7 @@ mod daily;
 mod data_files;
 mod evidence;
 mod folders;
+mod functions;
 mod habits;
 mod interactive;
 mod libraries;

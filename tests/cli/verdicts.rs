@@ -169,7 +169,7 @@ fn an_archives_lone_reference_accuses_nobody_on_its_word_alone() {
 #[test]
 fn a_program_that_prints_nothing_or_meets_only_itself_gets_no_pass() {
     let Some(desk) = desk() else { return };
-    desk.write("never_called.py", "def solution(a):\n    return max(a)")
+    desk.write("never_called.py", "def largest(a):\n    return max(a)")
         .run(&format!("stress never_called.py {LIST} --cases 5"))
         .ends(4, &["It printed nothing on any input"]);
     desk.run(&format!("stress a.py --reference ./a.py {LIST}"))

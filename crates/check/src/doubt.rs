@@ -33,6 +33,15 @@ pub enum Doubt {
     },
     UncheckedOverflow,
     GuessedRules,
+    /// A function's rules are a guess, for these sentences and the lack of these bounds.
+    UnreadStatement {
+        unread: Vec<String>,
+        unbounded: Vec<String>,
+    },
+    /// A function's statement allows more than one result, in these words.
+    SeveralAnswers {
+        sentence: String,
+    },
     LaxChecker {
         file: String,
     },
@@ -86,11 +95,14 @@ impl Doubt {
     /// Its name in JSON reports, which stays the same in every release.
     pub fn code(&self) -> &'static str {
         match self {
-            Self::GuessedRules | Self::MayBeInvalid(LaxSign::GuessedRules) => "guessed_rules",
+            Self::GuessedRules
+            | Self::UnreadStatement { .. }
+            | Self::MayBeInvalid(LaxSign::GuessedRules) => "guessed_rules",
             Self::MayBeInvalid(LaxSign::OpenSize) => "open_size",
             Self::MayBeInvalid(_) => "lax_rules",
             Self::LoneReference { .. } => "lone_reference",
             Self::DroppedDisagreement { .. } => "dropped_disagreement",
+            Self::SeveralAnswers { .. } => "several_answers",
             Self::Rounding { .. } => "rounding",
             Self::Unrepeated => "unrepeated",
             Self::NearTimeLimit => "near_time_limit",
@@ -125,7 +137,10 @@ impl Doubt {
     pub fn is_of_answer(&self) -> bool {
         matches!(
             self,
-            Self::LoneReference { .. } | Self::DroppedDisagreement { .. } | Self::Rounding { .. }
+            Self::LoneReference { .. }
+                | Self::DroppedDisagreement { .. }
+                | Self::Rounding { .. }
+                | Self::SeveralAnswers { .. }
         )
     }
 }
@@ -158,6 +173,15 @@ impl fmt::Display for Doubt {
             Self::UntriedRuntime { runtime, why } => format!("Judges offer {runtime}, which may be fast enough, but {why}."),
             Self::UncheckedOverflow => "Nothing could check the answer where it overflows. If that is not meant, use a wider type; a faster --reference would settle it.".into(),
             Self::GuessedRules => "The rules are guessed. Give the statement's with --input, or check the file that `banrye draft` writes and delete its `# unsure` comments.".into(),
+            Self::UnreadStatement { unread, unbounded } => format!(
+                "The rules are a guess, so an input may be one that the statement forbids.\n{}{}\
+                 Describe every parameter with --input or in constraints.txt, and let the brute force exit with 43 on an input that breaks a promise.",
+                String::from_iter(unread.iter().map(|it| format!("Not read: \"{it}\"\n"))),
+                String::from_iter((!unbounded.is_empty()).then(|| format!("No bound was found for {}.\n", unbounded.join(", "))))
+            ),
+            Self::SeveralAnswers { sentence } => format!(
+                "Both may be right, since the statement says \"{sentence}\". Pass a --checker that tells."
+            ),
             Self::LaxChecker { file } => format!("{file} accepts nonsense too. Make it reject by its exit status, such as 1, not by what it prints."),
             Self::ReferenceFails(ReferenceFailure { file, words, is_past_some_size: true, .. }) => format!(
                 "The reference crashes past some size, where nothing was checked: {file} fails on this input with {words}. Mend it, or narrow the rules."

@@ -79,6 +79,8 @@ pub enum UsageError {
         neighbour: String,
     },
     NoGuess,
+    /// A function has no examples to be scanned with.
+    NoStatement,
     RulesExist(PathBuf),
     CheckerExists(PathBuf),
     /// No input of this problem has an answer that can be relied on.
@@ -140,6 +142,7 @@ pub fn why_unnumbered(doubt: &WhyUnnumbered) -> String {
 
 fn describe(error: &UsageError) -> String {
     match error {
+        UsageError::NoStatement => "it is a function for another judge to call, and no statement with examples lies beside it".into(),
         UsageError::UnknownProblem { typed } if typed.bytes().all(|byte| byte.is_ascii_digit()) => {
             format!(
                 "{typed} is not built in; `banrye archive fetch` gets most of BOJ's problems (or name a clone with --archive), and `banrye stress` tests against your own reference"

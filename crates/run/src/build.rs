@@ -80,11 +80,18 @@ fn with_likely_cause(error: BuildError, context: &BuildContext<'_>) -> BuildErro
         return of_machine;
     }
     let (language, source) = (context.language, context.source);
+    let name = context
+        .path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy();
+    let complaint = &(context.options.harness.as_ref())
+        .map_or(complaint.clone(), |it| it.renumber(complaint, &name));
     let hint = (source.trim().is_empty().then(|| EMPTY_FILE.into()))
         .or_else(|| language.rules.rejection_hint(source, complaint));
     match hint {
         Some(hint) => BuildError::Rejected(format!("{hint}\n\n{complaint}")),
-        None => error,
+        None => BuildError::Rejected(complaint.clone()),
     }
 }
 
@@ -96,7 +103,8 @@ pub fn build_draft(path: &Path, options: &BuildOptions) -> Option<Program> {
         is_draft: true,
         ..options.clone()
     };
-    let may_have_one = rules.may_have_draft(&read_file(path, LARGEST_SOURCE).ok()?);
+    let own = read_file(path, LARGEST_SOURCE).ok()?;
+    let may_have_one = rules.may_have_draft(options.driven_source().map_or(&own, str::as_bytes));
     may_have_one.then(|| build(path, &options).ok())?
 }
 
@@ -118,7 +126,7 @@ pub fn build(path: &Path, options: &BuildOptions) -> Result<Program, BuildError>
     access.readable.extend_from_slice(&data.places);
     let context = BuildContext {
         path,
-        source: &source,
+        source: options.driven_source().unwrap_or(&source),
         language,
         tool: &tool,
         options,

@@ -177,6 +177,9 @@ pub(super) fn hints(program: &Program, run: &Run, answer: &[u8]) -> Vec<String> 
             "It was refused something outside its scratch folder ({}). --allow PATH opens a place.",
             line.trim()
         )
+    } else if program.options.driven_source().is_some() && run.end == End::OverTime {
+        // A judge that calls functions offers no faster runtime.
+        return Vec::new();
     } else if let Some(name) = local_file(program, run) {
         format!(
             "It opens a local file {name}. Read standard input and print to standard output instead."

@@ -40,7 +40,9 @@ pub struct Program {
 impl Program {
     /// What is accepted here that BOJ would refuse, and what its runs so far were refused.
     pub fn notes(&self) -> Vec<String> {
-        [self.built.notes.clone(), self.refusals()].concat()
+        let is_program = self.options.driven_source().is_none();
+        let for_boj = self.built.notes.iter().filter(|_| is_program).cloned();
+        for_boj.chain(self.refusals()).collect()
     }
 
     pub fn is_draft(&self) -> bool {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use crate::diagnose;
-use crate::limits::Limits;
+use crate::limits::{Limits, MOST_BYTES};
 use crate::runner::{Job, Runner};
 use crate::warm::Reply;
 use crate::{End, Program, Run};
@@ -80,6 +80,22 @@ impl WarmOrFresh {
     }
 
     pub fn run(&self, job: Job<'_>, limits: &Limits, mode: RunMode) -> Result<Run, Error> {
+        let Some(harness) = &self.program().options.harness else {
+            return self.run_as_given(job, limits, mode);
+        };
+        let input = &harness.input(job.input);
+        // What a function prints is no part of its answer, and may be far longer.
+        let limits = Limits {
+            output: MOST_BYTES,
+            ..*limits
+        };
+        let mut run = self.run_as_given(Job { input, ..job }, &limits, mode)?;
+        run.stderr = harness.renumber(&run.stderr, &self.program().built.source_name);
+        harness.keep_answer(&mut run);
+        Ok(run)
+    }
+
+    fn run_as_given(&self, job: Job<'_>, limits: &Limits, mode: RunMode) -> Result<Run, Error> {
         match self.try_warm(job, limits, mode)? {
             Some(run) => Ok(run),
             None => self.runner.fresh(job, limits),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::Again;
+use super::{Again, calls};
 use banrye_check::checking::Checked;
 use banrye_check::conclude::Conclusion;
 use banrye_check::doubt::Doubt;
@@ -24,6 +24,8 @@ pub(in crate::cli) struct Entry {
     pub news: Option<String>,
     /// How the answer to the finding comes about.
     pub explanation: Option<String>,
+    /// The call that is shown, with a JSON value a line.
+    pub arguments: Option<String>,
     pub again: Again,
     /// Where the whole of the input that is shown was written.
     pub saved: Option<PathBuf>,
@@ -34,15 +36,18 @@ pub(in crate::cli) struct Entry {
 impl Entry {
     pub fn new(mut checked: Checked, task: &dyn Task, again: Again) -> Self {
         // The statement may allow smaller inputs than a guess does.
-        if let Conclusion::Unsure(Doubt::MayBeInvalid(LaxSign::GuessedRules), Some(found)) =
-            &mut checked.conclusion
+        if let Conclusion::Unsure(
+            Doubt::MayBeInvalid(LaxSign::GuessedRules) | Doubt::UnreadStatement { .. },
+            Some(found),
+        ) = &mut checked.conclusion
             && matches!(found.smallness, Smallness::Proven { .. })
         {
             found.smallness = Smallness::Shrunk;
         }
         let finding = checked.conclusion.finding();
-        Self {
+        let mut entry = Self {
             explanation: finding.and_then(|it| task.explain(&it.input.text)),
+            arguments: None,
             subject: checked.subject,
             record: checked.record,
             conclusion: checked.conclusion,
@@ -51,7 +56,12 @@ impl Entry {
             again,
             saved: None,
             waited: checked.waited,
+        };
+        if let Some(function) = &task.about().function {
+            entry.arguments = entry.input().map(|it| function.as_lines(&it.text));
+            calls::rewrite(function, &mut entry.record, &mut entry.conclusion);
         }
+        entry
     }
 
     pub fn about(&self) -> &About {

@@ -29,6 +29,7 @@ struct Line<'a> {
     search_seconds: f64,
     seed: u64,
     input: Option<Cow<'a, str>>,
+    arguments: Option<Vec<serde_json::Value>>,
     expected: Option<&'a str>,
     actual: Option<&'a str>,
     proven_smallest: Option<bool>,
@@ -195,6 +196,8 @@ pub(super) fn line(entry: &Entry) -> Option<String> {
         search_seconds: outcome.search_time.as_micros() as f64 / 1e6,
         seed: entry.seed(),
         input: entry.input().map(|it| String::from_utf8_lossy(&it.text)),
+        arguments: (entry.arguments.as_ref())
+            .and_then(|it| it.lines().map(|it| serde_json::from_str(it).ok()).collect()),
         expected: failure.and_then(|failure| failure.expected.as_deref()),
         actual: failure.map(|failure| failure.actual.as_str()),
         proven_smallest: found.map(|it| matches!(it.smallness, Smallness::Proven { .. })),

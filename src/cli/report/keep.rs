@@ -22,6 +22,10 @@ pub(super) fn keep(entry: &Entry, chosen_folder: Option<&Path>) -> Result<Option
         None if can_be_typed(input) => return Ok(None),
         None => cache_folder("findings").inspect(|folder| forget_oldest(folder, MOST_IN_CACHE))?,
     };
+    let input = entry
+        .arguments
+        .as_ref()
+        .map_or(&input[..], String::as_bytes);
     let failure = entry.finding().map(|it| &it.failure);
     let kind = failure.map_or("unanswered".into(), |it| it.verdict.to_string());
     let stem = stem_of_finding(&kind, input, &entry.about().tag);

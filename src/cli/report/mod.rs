@@ -2,6 +2,7 @@
 
 mod abbreviate;
 mod basis;
+mod calls;
 mod columns;
 mod difference;
 mod entry;
@@ -19,6 +20,7 @@ mod terminal;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
+pub(super) use calls::as_call;
 pub(super) use entry::Entry;
 pub(super) use junit::{TestResult, TestStatus};
 pub(super) use replay_command::Again;

@@ -37,6 +37,10 @@ impl Again {
             .path(solution)
     }
 
+    pub fn stress(solution: &Path) -> Self {
+        Self::default().word("stress").path(solution)
+    }
+
     /// The options by which the problem was found.
     pub fn finding(self, target: &LocatedProblem, folders: &FolderOptions) -> Self {
         match target {

@@ -64,6 +64,11 @@ impl<'a> ScanReport<'a> {
                 spooled = writeln!(self.failure_reports, "\n{}", terminal::report(entry));
             }
             let (problem, file) = (&entry.about().problem, printable(&entry.subject));
+            let problem = if entry.about().function.is_some() {
+                ""
+            } else {
+                problem
+            };
             let why = entry.doubt().map_or(String::new(), |doubt| {
                 let why = doubt.to_string();
                 format!(
@@ -82,10 +87,11 @@ impl<'a> ScanReport<'a> {
     }
 
     /// A file that passed before. It gets no row.
-    pub fn add_unchanged(&mut self, file: &Path, problem: u32) -> Result<(), Error> {
+    pub fn add_unchanged(&mut self, file: &Path, problem: Option<u32>) -> Result<(), Error> {
         self.passed += 1;
         self.unchanged += 1;
-        let (problem, file) = (problem.to_string(), file.to_string_lossy());
+        let file = file.to_string_lossy();
+        let problem = problem.map_or(file.to_string(), |it| it.to_string());
         (self.reporter.junit.iter_mut())
             .try_for_each(|junit| junit.add_unrun(&problem, &file, None))
     }

@@ -110,6 +110,7 @@ pub(super) fn report(entry: &Entry) -> String {
             vec![
                 labelled_fields(&fault.input, &fault.failure, labels(entry)),
                 reasons(entry, fault),
+                test_box(entry),
             ]
         }
     };
@@ -296,6 +297,16 @@ pub(super) fn reasons(entry: &Entry, fault: &Counterexample<Case>) -> Vec<String
     lines.extend(smallness(entry, fault));
     lines.extend(where_saved(entry));
     lines
+}
+
+/// A call of several arguments, as LeetCode's box for test cases takes it.
+fn test_box(entry: &Entry) -> Vec<String> {
+    let is_class = entry.input().is_some_and(|it| it.text.starts_with(b"["));
+    let lines = (entry.arguments.as_ref())
+        .filter(|it| it.lines().count() > 1 && entry.saved.is_none() && !is_class);
+    lines.map_or(Vec::new(), |it| {
+        field("to paste", Style::new(), abbreviated(it))
+    })
 }
 
 fn where_saved(entry: &Entry) -> Option<String> {

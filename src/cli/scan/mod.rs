@@ -10,7 +10,7 @@ use std::thread;
 use super::args::{RunOptions, Scan, SearchOptions};
 use super::check::Checker;
 use super::report::{Again, Entry, Reporter, ScanReport};
-use super::{Status, new_monitor, news};
+use super::{Status, function, new_monitor, news};
 use banrye_check::conclude::Conclusion;
 use banrye_check::past_findings::PastFindings;
 use banrye_check::task::given_parts::GivenParts;
@@ -118,12 +118,28 @@ impl Scanning<'_> {
             Ok(Visited::Checked(entry)) => report.add(*entry),
             Ok(Visited::Unchanged) => report.add_unchanged(&path, number),
             Err(error) if ends_the_scan(&error) => Err(error),
-            Err(error) => report.skip(&path, Some(number), &error.to_string()),
+            Err(error) => report.skip(&path, number, &error.to_string()),
         }
     }
 
     fn target(&self, solution: &NumberedFile) -> Result<LocatedProblem, Error> {
-        (self.arguments.folders.catalogue()).by_number(solution.number, &GivenParts::default())
+        let Scan {
+            folders,
+            search,
+            running,
+            ..
+        } = self.arguments;
+        let parts = &GivenParts::default();
+        if let Some(number) = solution.number {
+            return folders.catalogue().by_number(number, parts);
+        }
+        let given = function::given(parts, None, search, running);
+        match function::target(&solution.path, None, given, running, &|_| {})? {
+            Some(LocatedProblem::Files(parts)) if parts.samples.is_empty() => {
+                Err(UsageError::NoStatement.into())
+            }
+            target => target.ok_or(UsageError::NoStatement.into()),
+        }
     }
 
     fn check_if_changed(&self, solution: &NumberedFile) -> Result<Visited, Error> {
@@ -138,9 +154,7 @@ impl Scanning<'_> {
             ..running.clone()
         };
         let target = self.target(solution)?;
-        let task = self
-            .target(solution)?
-            .open(&OpenOptions::new(&new_monitor()))?;
+        let task = target.clone().open(&OpenOptions::new(&new_monitor()))?;
         let findings = PastFindings::of(task.about(), &solution.path);
         let pass = RememberedPass::of(&self.memo, solution, &target, search, &running, &findings);
         if !all && pass.as_ref().is_some_and(RememberedPass::is_remembered) {
@@ -167,7 +181,12 @@ impl Scanning<'_> {
     ) -> Result<Entry, Error> {
         let folders = &self.arguments.folders;
         let NumberedFile { path, number, .. } = solution;
-        let again = Again::check(number.to_string().as_ref(), path).finding(&target, folders);
+        let again = match number {
+            Some(number) => {
+                Again::check(number.to_string().as_ref(), path).finding(&target, folders)
+            }
+            None => Again::stress(path),
+        };
         Checker::open(target, search, running, self.plan.clone())?
             .in_bulk()
             .check(path, again, &news::show_progress)

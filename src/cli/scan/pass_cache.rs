@@ -46,7 +46,7 @@ impl<'a> RememberedPass<'a> {
         let mut key = (solution.language.tool_key(compiler).ok()?)
             .with("pass-4")
             .with(findings.fingerprint().as_bytes())
-            .with(solution.number.to_le_bytes())
+            .with(solution.number.unwrap_or(0).to_le_bytes())
             .with(format!("{budget:?}"))
             .with(Again::default().running(running).to_string());
         for file in [solution.path.clone()]
@@ -57,6 +57,11 @@ impl<'a> RememberedPass<'a> {
         }
         if let LocatedProblem::Files(parts) = target {
             key = with_folder(key, &parts.home)?;
+            if let Some(function) = &parts.function {
+                key = key
+                    .with(&function.rules)
+                    .with(format!("{:?}", function.examples));
+            }
         }
         if let Some(corpus) = &search.corpus {
             key = with_folder(key, corpus)?;

@@ -6,14 +6,18 @@ use ignore::WalkBuilder;
 
 use banrye_check::formats::problem_program::language_of;
 use banrye_check::problem_number::{Numbered, number_of};
+use banrye_check::task::function::is_function_style;
 use banrye_check::usage_error::why_unnumbered;
 use banrye_engine::search::plan::Shard;
 use banrye_run::language::Language;
 
+const SLOW_ON_PURPOSE: [&str; 3] = ["brute", "naive", "slow"];
+
 pub(super) struct NumberedFile {
     pub path: PathBuf,
     pub language: Language,
-    pub number: u32,
+    /// BOJ's. A function has none, and brings its problem with it.
+    pub number: Option<u32>,
 }
 
 pub(super) struct Skip {
@@ -32,6 +36,24 @@ fn classify(path: PathBuf, only: Option<Language>) -> Option<Result<NumberedFile
     if !path.is_file() {
         return None;
     }
+    if let Ok(language) = language
+        && is_function_style(&path)
+    {
+        let stem = path.file_stem()?.to_string_lossy().to_lowercase();
+        let why = if SLOW_ON_PURPOSE.iter().any(|it| stem.starts_with(it)) {
+            "its name is that of a brute force"
+        } else {
+            return Some(Ok(NumberedFile {
+                path,
+                language,
+                number: None,
+            }));
+        };
+        return Some(Err(Skip {
+            path,
+            why: why.into(),
+        }));
+    }
     let why = match (number_of(&path), language) {
         (
             Ok(Numbered {
@@ -44,7 +66,7 @@ fn classify(path: PathBuf, only: Option<Language>) -> Option<Result<NumberedFile
             format!("too little says that it solves {number}: {objection}")
         }
         (Ok(found), Ok(language)) => {
-            let number = found.number;
+            let number = Some(found.number);
             return Some(Ok(NumberedFile {
                 path,
                 language,

@@ -31,7 +31,8 @@ impl Checking<'_> {
         subject: &str,
     ) -> Result<Checked, Error> {
         let is_chosen = self.running.language.is_some() || self.running.compiler.is_some();
-        let slow = Language::by_extension(path).filter(|_| !is_chosen);
+        let slow = Language::by_extension(path)
+            .filter(|_| !is_chosen && self.task.about().function.is_none());
         let Some((slow, fast)) = slow.and_then(|it| Some((it, it.faster_dialect()?))) else {
             return self.check_once(path, subject, false);
         };

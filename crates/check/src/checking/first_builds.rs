@@ -56,8 +56,8 @@ impl FirstBuilds<'_> {
         } = self.checking;
         monitor.enter(Phase::Preparing);
         let (path, name, has_preview) = (self.path, self.subject, self.has_preview());
-        let options =
-            &(self.checking).build_options(self.checking.running.sanitizing == Sanitizing::All);
+        let options = &(self.checking)
+            .build_options(path, self.checking.running.sanitizing == Sanitizing::All);
         let ready = |program| Solution::new(program, self.checking.limits()).with_margin();
         let (built, drafted, prepared) = (OnceLock::new(), OnceLock::new(), OnceLock::new());
         let true_build = || {

@@ -143,7 +143,7 @@ impl Checking<'_> {
         })
     }
 
-    fn build_options(&self, sanitize: bool) -> BuildOptions {
+    fn build_options(&self, path: &Path, sanitize: bool) -> BuildOptions {
         let running = &self.running;
         BuildOptions {
             language: running.language,
@@ -153,6 +153,7 @@ impl Checking<'_> {
             sanitize,
             testlib_folder: self.task.about().testlib_folder.clone(),
             warm: !running.fresh,
+            harness: (self.task.about().function.as_ref()).and_then(|it| it.harness(path)),
             ..BuildOptions::default()
         }
     }

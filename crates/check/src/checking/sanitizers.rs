@@ -64,7 +64,8 @@ impl<'a> Sanitizers<'a> {
     }
 
     fn copy(&self) -> Option<&Sanitized> {
-        let make = || self.ready(build(self.path, &self.checking.build_options(true)).ok()?);
+        let make =
+            || self.ready(build(self.path, &self.checking.build_options(self.path, true)).ok()?);
         self.copy.get_or_init(make).as_ref()
     }
 
@@ -72,7 +73,10 @@ impl<'a> Sanitizers<'a> {
     fn draft(&self) -> Option<&Sanitized> {
         let make = || {
             (!self.is_copy_begun.load(Relaxed)).then_some(())?;
-            self.ready(build_draft(self.path, &self.checking.build_options(true))?)
+            self.ready(build_draft(
+                self.path,
+                &self.checking.build_options(self.path, true),
+            )?)
         };
         self.draft.get_or_init(make).as_ref()
     }

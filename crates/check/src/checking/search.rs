@@ -122,6 +122,9 @@ impl Checking<'_> {
             Some(NamedCase::File(file)) => (file.display().to_string(), read_case_file(file)?),
             None => return Ok(None),
         };
+        if let Some(function) = &self.task.about().function {
+            text = function.case_of(&text, &place)?;
+        }
         if let Some(complaint) = self.task.admit(&mut text)? {
             let place = Some(place);
             return Err(UsageError::InvalidInput { place, complaint }.into());

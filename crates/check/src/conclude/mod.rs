@@ -1,5 +1,6 @@
 //! The one function that decides a verdict. It runs nothing, and reads no clock.
 
+mod function;
 #[cfg(test)]
 mod tests;
 
@@ -53,7 +54,7 @@ pub fn conclude(record: &Record) -> Conclusion {
         return Conclusion::DoesNotCompile(message.clone());
     }
     if let Some(found) = &record.outcome.found {
-        return match doubt_of_finding(record) {
+        return match function::doubt_of_finding(record).or_else(|| doubt_of_finding(record)) {
             Some(doubt) => Conclusion::Unsure(doubt, Some(found.clone())),
             None => Conclusion::Fault(found.clone()),
         };
@@ -121,12 +122,13 @@ fn doubt_of_judge(record: &Record, program: &ProgramRecord) -> Option<Doubt> {
     let is_silent =
         record.outcome.cases > 0 && !program.has_printed && program.evidence.checked == 0;
     let has_only_stored = record.plan.only == Some(CaseKind::Stored);
-    let is_free_of_rules =
-        record.about.form == Form::Folder && (has_only_stored || record.is_named);
+    let is_free_of_rules = (record.about.form == Form::Folder || record.about.function.is_some())
+        && (has_only_stored || record.is_named);
     let doubts = [
         is_silent.then_some(Doubt::NoOutput),
         doubt_of_unread(&record.about.unread, Bearing::Solutions),
-        (review.has_guessed_rules && !is_free_of_rules).then_some(Doubt::GuessedRules),
+        (review.has_guessed_rules && !is_free_of_rules)
+            .then(|| function::guessed_rules(record).unwrap_or(Doubt::GuessedRules)),
         (review.lax_checker.clone()).map(|file| Doubt::LaxChecker { file }),
         review.reference_failure.clone().map(Doubt::ReferenceFails),
         (program.is_own_reference && !has_only_stored).then_some(Doubt::OwnReference),

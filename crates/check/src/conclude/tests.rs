@@ -80,6 +80,7 @@ fn searched(inputs: u64, is_checked: bool) -> Record {
         has_guessed_rules: false,
         output_only: false,
         unread: Vec::new(),
+        function: None,
         notes: Vec::new(),
     };
     Record {

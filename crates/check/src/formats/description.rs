@@ -1,7 +1,9 @@
 //! Which file of a problem plays which role.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::function::Function;
 use super::package::Package;
 use super::pairs::PairFiles;
 use super::problem_program::SourceFile;
@@ -77,6 +79,8 @@ pub struct Description {
     /// A package has both of these.
     pub timing: Option<Timing>,
     pub package: Option<Package>,
+    /// If the solution or the reference is one.
+    pub function: Option<Arc<Function>>,
     /// Whether the references are meant to meet the limits, as a brute force is not.
     pub references_are_fast: bool,
     /// Whether they are an archive's, which the user neither wrote nor chose.
@@ -133,6 +137,7 @@ impl Description {
             timing: None,
             more_validators: Vec::new(),
             package: None,
+            function: None,
             notes: Vec::new(),
             generators: Vec::new(),
             single_generators: Vec::new(),

@@ -2,6 +2,7 @@
 
 pub mod description;
 pub mod error;
+pub mod function;
 pub mod groups;
 mod kattis;
 pub mod ledger;

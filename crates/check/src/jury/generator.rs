@@ -62,7 +62,13 @@ impl Generator {
             self.varies
                 .fetch_or(self.first.get_or_init(|| (seed, hash)).1 != hash, Relaxed);
         }
-        Ok(run.stdout)
+        match &self.helper.context.function {
+            Some(function) => {
+                let place = format!("what {} printed", self.file());
+                Ok(function.case_of(&run.stdout, &place).map_err(Error::from)?)
+            }
+            None => Ok(run.stdout),
+        }
     }
 
     pub fn valid_input(

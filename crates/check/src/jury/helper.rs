@@ -9,8 +9,9 @@ use std::time::Duration;
 use super::output_cache;
 use super::transcript::Transcript;
 use crate::formats::description::Description;
+use crate::formats::function::Function;
 use crate::formats::problem_program::SourceFile;
-use crate::jury::error::{FileError, Occasion};
+use crate::jury::error::{Excerpt, FileError, Occasion};
 use banrye_engine::judge::RunMode;
 use banrye_engine::search::monitor::Monitor;
 use banrye_engine::search::parallel::Workers;
@@ -38,6 +39,7 @@ pub(super) struct HelperContext {
     pub jobs: usize,
     pub limits: Limits,
     pub testlib_folder: Option<PathBuf>,
+    pub function: Option<Arc<Function>>,
     warm: bool,
     /// Only a folder's programs change seldom enough to be worth remembering.
     memo: Option<Memo>,
@@ -59,9 +61,16 @@ impl HelperContext {
                 ..Limits::generous(time)
             },
             testlib_folder: parts.testlib_folder.clone(),
+            function: parts.function.clone(),
             warm: !parts.fresh,
             memo: (parts.policy.caches_outputs && !parts.strict && !parts.fresh).then(Memo::open),
         }
+    }
+
+    /// An input as an error quotes it.
+    pub fn excerpt(&self, input: &[u8]) -> Excerpt {
+        let call = self.function.as_ref().map(|it| it.as_example(input));
+        Excerpt::of(call.as_ref().map_or(input, String::as_bytes))
     }
 
     /// Calls `job` on every item in parallel, and returns the earliest item's error.
@@ -101,6 +110,7 @@ impl Helper {
                 folder: ProgramFolder::of(&source.path, &source.name),
                 warm: context.warm,
                 helper: true,
+                harness: (context.function.as_ref()).and_then(|it| it.harness(&source.path)),
                 ..BuildOptions::default()
             },
             may_stay_draft: false,

@@ -130,6 +130,7 @@ pub enum LaxSign {
     GuessedRules,
     OpenSize,
     ValidatorOverflows,
+    ResultTooLarge,
     NoReference,
     ReferenceRefuses { file: String },
     ReferenceCannotAnswer { file: String },
@@ -144,6 +145,9 @@ impl fmt::Display for LaxSign {
                 "the rules leave the input's size open, and the statement probably does not".into()
             }
             Self::ValidatorOverflows => "the validator's own arithmetic overflows on it".into(),
+            Self::ResultTooLarge => {
+                "its result does not fit the type that the function returns".into()
+            }
             Self::NoReference => {
                 "there is no reference to show that the input has an answer".into()
             }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::answerable_sizes::{Answerable, Size};
 use super::helper::{Helper, REFUSAL, last_words, timed_out};
 use crate::formats::description::Description;
-use crate::jury::error::{Excerpt, FileError, Occasion};
+use crate::jury::error::{FileError, Occasion};
 use banrye_engine::input::case::{Case, Origin};
 use banrye_engine::judge::{Expected, Leeway, RunMode};
 use banrye_engine::sync::locked;
@@ -217,9 +217,11 @@ impl Reference {
             history.has_refused = true;
             return Ok(Reply::Refusal);
         }
-        let error = self
-            .helper
-            .failure(&run, &limits, Occasion::Input(Excerpt::of(&input.text)));
+        let error = self.helper.failure(
+            &run,
+            &limits,
+            Occasion::Input(self.helper.context.excerpt(&input.text)),
+        );
         let has_crashed = !timed_out(&run) && run.end != End::OverMemory;
         if !has_crashed && size.is_tiny() {
             history

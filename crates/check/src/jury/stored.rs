@@ -127,6 +127,7 @@ pub(super) fn check_samples(
         .samples
         .iter()
         .flat_map(|it| Some(it).zip(validity.stated.as_ref()))
+        .filter(|_| parts.function.is_none())
     {
         let file = pair.input.display().to_string();
         match stated.constraints.admits(&read_case_file(&pair.input)?) {

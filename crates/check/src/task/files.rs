@@ -53,7 +53,8 @@ fn identity_of(jury: &Jury) -> String {
             .with_all(&generator.arguments)
             .with(fs::read(&generator.path).unwrap_or_default());
     }
-    key.hash().to_string()
+    let calls = parts.function.iter().map(|it| it.identity());
+    key.with_all(calls).hash().to_string()
 }
 
 impl Files {
@@ -61,6 +62,9 @@ impl Files {
         let (tag, mut notes) = (tag_of(&parts), Vec::new());
         if let Some(corpus) = &opening.corpus {
             parts.corpus = corpus.pairs(&tag, None, &[], &mut notes)?;
+        }
+        if let Some(function) = &parts.function {
+            parts.corpus = function.as_cases(&parts.corpus)?;
         }
         parts.comparison = opening.comparison.or(parts.comparison);
         parts.tolerance = opening.tolerance.or(parts.tolerance);
@@ -98,6 +102,7 @@ impl Files {
                 .iter()
                 .flat_map(|it| it.unread.clone())
                 .collect(),
+            function: parts.function.clone(),
         };
         Ok(Self { jury, about })
     }

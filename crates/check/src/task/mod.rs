@@ -3,6 +3,7 @@
 pub mod beside_solution;
 pub mod corpus;
 pub(crate) mod files;
+pub mod function;
 pub mod given_parts;
 pub mod locate;
 
@@ -11,6 +12,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::formats::description::Description;
+use crate::formats::function::Function;
 use crate::formats::ledger::Unread;
 use crate::formats::problem_program::SourceFile;
 use crate::invalid_input::Complaint;
@@ -138,6 +140,8 @@ pub struct About {
     pub notes: Vec<Note>,
     /// What banrye did not check of a package.
     pub unread: Vec<Unread>,
+    /// If its cases are calls.
+    pub function: Option<Arc<Function>>,
 }
 
 /// A problem that is built in.

@@ -263,11 +263,12 @@ fn sum(pieces: &[Piece]) -> Expr {
     }
 }
 
-/// The letters in the order written, if all are printable ASCII.
+/// The letters in the order written, if all are printable ASCII. A function's rules have DEL too,
+/// for a space that may stand anywhere.
 fn alphabet(ranges: &[(char, char)]) -> Option<Vec<u8>> {
     let mut letters = Vec::new();
     for &(first, last) in ranges {
-        if first < ' ' || last > '~' || first > last {
+        if first < ' ' || last > '\x7f' || first > last {
             return None;
         }
         for letter in first as u8..=last as u8 {

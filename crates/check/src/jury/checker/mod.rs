@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
-use super::error::{Excerpt, FileError, Occasion};
+use super::error::{FileError, Occasion};
 use super::helper::{Helper, last_words};
 use crate::formats::description::Description;
 use banrye_engine::input::case::Case;
@@ -209,7 +209,7 @@ impl Checker {
     }
 
     fn failure(&self, input: &Case, run: &Run) -> FileError {
-        let occasion = Occasion::Input(Excerpt::of(&input.text));
+        let occasion = Occasion::Input(self.helper.context.excerpt(&input.text));
         self.helper
             .failure(run, &self.helper.context.limits, occasion)
     }
@@ -230,8 +230,9 @@ impl Checker {
         mode: RunMode,
     ) -> Result<(Response, Run), Error> {
         let (answer, output) = (&*self.as_seen(answer), &*self.as_seen(output));
+        let call = (self.helper.context.function.as_ref()).map(|it| it.as_lines(&input.text));
         let question = Question {
-            input: &input.text,
+            input: call.as_ref().map_or(&input.text[..], String::as_bytes),
             answer,
             output,
         };

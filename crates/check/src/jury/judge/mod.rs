@@ -231,6 +231,11 @@ impl JuryJudge {
         match &self.checker {
             Some(checker) => Ok(checker.is_same(answer, other)
                 || checker.rule(input, answer, other, mode)?.accepts()),
+            None if let Some(function) = &self.authored.context.function => {
+                Ok(function.several_answers.is_some()
+                    || function.differ_only_in_order(answer, other)
+                    || function.are_same(answer, other))
+            }
             None if comparison.matches(answer, other, self.tolerance) => Ok(true),
             None if self.rounding.could_explain(answer, other) => Ok(true),
             None => self
@@ -389,6 +394,14 @@ impl Judge<Case, Vec<u8>> for JuryJudge {
             (Some(Rule::Ask(own)), _) => return own.rule(input, answer, output, mode),
             (None, Some(checker)) => return checker.rule(input, answer, output, mode),
             (None, None) => {}
+        }
+        if let Some(function) = &self.authored.context.function {
+            let is_same = function.are_same(answer, output);
+            return Ok(if is_same {
+                Ruling::Accepted
+            } else {
+                Ruling::Rejected(None)
+            });
         }
         self.rounding.note_answer(answer);
         let matches = |comparison: Comparison| comparison.matches(answer, output, self.tolerance);

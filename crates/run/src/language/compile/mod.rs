@@ -7,6 +7,7 @@ mod local_imports;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 
 pub(crate) use built::{Built, Runtime};
 pub(crate) use data_files::DataFiles;
@@ -19,7 +20,7 @@ use crate::error::EnvironmentError;
 use crate::limits::MB;
 use crate::sys::Access;
 use crate::toolchain::{Tool, Version, run_tool};
-use crate::{confinement, environment};
+use crate::{Harness, confinement, environment};
 use banrye_engine::Error;
 
 pub(crate) const LARGEST_SOURCE: u64 = 16 * MB;
@@ -32,6 +33,7 @@ const CANNOT_WORK: &[&str] = &[
     "virtual memory exhausted",
     "out of memory allocating",
     "internal compiler error",
+    "sorry, unimplemented",
     "cannot execute",
     "ld: cannot find",
     "linker `cc` not found",
@@ -68,6 +70,14 @@ pub struct BuildOptions {
     pub helper: bool,
     /// For [`build_draft`](crate::build_draft) to set.
     pub is_draft: bool,
+    pub harness: Option<Arc<dyn Harness>>,
+}
+
+impl BuildOptions {
+    /// The source inside its driver, if it only defines a function.
+    pub(crate) fn driven_source(&self) -> Option<&str> {
+        self.harness.as_ref()?.source()
+    }
 }
 
 #[derive(Debug)]
@@ -208,7 +218,7 @@ impl BuildContext<'_> {
     /// `needs_more` than its runtime has, or if it is a helper with `signs` of looking around. Only
     /// a file in UTF-8 can.
     pub fn among_neighbours(&self, copy: Built, needs_more: bool, signs: &[&str]) -> Built {
-        if !needs_more && !self.options.helper {
+        if (!needs_more && !self.options.helper) || self.options.driven_source().is_some() {
             return copy;
         }
         let neighbours = self.neighbours();

@@ -1,0 +1,154 @@
+//! When two results are the same.
+
+use serde_json::Value;
+
+use crate::pattern::pattern;
+use crate::signature::Signature;
+use crate::statement::Statement;
+use crate::types::Base;
+
+/// LeetCode's, for a result that is a float.
+const USUAL_TOLERANCE: f64 = 1e-5;
+
+/// How much of the order of a result is free.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Freedom {
+    None,
+    Outermost,
+    /// Of the inner lists too, as in a list of subsets.
+    Everywhere,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Answers {
+    pub freedom: Freedom,
+    /// Absolute or relative.
+    pub tolerance: f64,
+    /// Whether a driver prints a count and a list, of which so many items count.
+    pub is_prefix: bool,
+    /// Whether the result is a node, which is `[]` where a driver prints `null`.
+    pub is_node: bool,
+    /// Whether it is a list of the results of calls, whose own order is never free.
+    pub is_of_calls: bool,
+}
+
+pub fn answers_of(statement: &Statement, signature: &Signature) -> Answers {
+    let story = format!("{}\n{}", statement.story, statement.items.join("\n")).replace('`', "");
+    let any_order = pattern!(
+        r"(?i)(return|answer|output|result)[^.]*\b(any|arbitrary) order|order[^.]*(does not|doesn't) matter|order of the elements may be changed|任意顺序|任何顺序|순서는 상관"
+    );
+    let of_sets = pattern!(
+        r"(?i)triplets|quadruplets|subsets|combinations|anagrams|group|critical connections|三元组|四元组|子集|组合|异位词"
+    );
+    let stated = pattern!(r"(?i)(?:within|误差)[^.。]*?10\^\(?-(\d+)").captures(&story);
+    let results = || signature.routines.iter().filter_map(|it| it.result);
+    Answers {
+        freedom: match any_order.is_match(&story) {
+            true if of_sets.is_match(&story) => Freedom::Everywhere,
+            true => Freedom::Outermost,
+            false => Freedom::None,
+        },
+        tolerance: match results().any(|it| it.base == Base::Float) {
+            // Two results may each be that far from the truth, and an example has only five places.
+            true => {
+                2.0 * stated
+                    .and_then(|it| it[1].parse().ok())
+                    .map_or(USUAL_TOLERANCE, |it: i32| 10f64.powi(-it.min(5)))
+            }
+            false => 0.0,
+        },
+        is_prefix: statement.examples.iter().any(|it| it.is_prefix),
+        is_node: results().any(|it| it.is_node())
+            || signature.parameters.iter().any(|it| it.of.is_node()),
+        is_of_calls: signature.is_class,
+    }
+}
+
+/// The sentence by which more than one result may be right.
+pub fn several_answers(statement: &Statement) -> Option<String> {
+    let story = &format!("{}\n{}", statement.story, statement.items.join("\n"));
+    // Some statements let on only where they explain an example.
+    let aside = pattern!(
+        r"(?i)[^.\n。]*(also (be )?(considered |an? )?(accepted|acceptable|correct answer|valid answer)|(another|other) (valid|accepted|possible|correct) (answer|output)|Explanation: Either|也(是|会被视为)(正确|有效|可以接受)的?答案)[^.\n。]*"
+    );
+    let aside = aside.find(&statement.explained).map(|it| it.as_str());
+    let sentence = pattern!(
+        r"(?i)[^.\n。]*(\b(return|output|print|accept) (\w+ )?any\b(?: (?:[^o]|o[^r])|\.)|any of them|any (valid|such|possible|one) |\bany \w+( \w+)? (will be|is) accept|(multiple|several|many|more than one) (valid |possible |correct )?(answers|solutions|results)[^.]*\bany\b|\brandom|任意一[个种]|任一|随机|아무거나)[^.\n。]*"
+    );
+    let is_of_result = |it: &&str| {
+        pattern!(r"(?i)return|answer|accept|返回|答案").is_match(it)
+            && !pattern!(r"(?i)return the (min|max|length|number|sum)\w*[^,]*$").is_match(it)
+    };
+    let mut found = sentence.find_iter(story).map(|it| it.as_str());
+    found
+        .find(is_of_result)
+        .or(aside)
+        .map(|it| it.trim().trim_start_matches("- ").replace('`', ""))
+}
+
+fn sort(value: &mut Value, freedom: Freedom) {
+    if let Some(items) = value.as_array_mut().filter(|_| freedom != Freedom::None) {
+        if freedom == Freedom::Everywhere {
+            items.iter_mut().for_each(|it| sort(it, freedom));
+        }
+        // Numbers go by value, so that `1` and `1.0` take the same place.
+        items.sort_by_cached_key(|it| {
+            it.as_f64()
+                .map_or(it.to_string(), |it| format!("{it:+040.9}"))
+        });
+    }
+}
+
+fn as_number(value: &Value) -> Option<f64> {
+    value.as_f64().or(value.as_bool().map(f64::from))
+}
+
+impl Answers {
+    /// A driver's result as the site shows it.
+    pub fn as_shown(&self, printed: &[u8]) -> Vec<u8> {
+        let both = (self.is_prefix).then(|| serde_json::from_slice::<(usize, Vec<Value>)>(printed));
+        let mut shown = match both {
+            Some(Ok((count, mut items))) if count <= items.len() => {
+                items.truncate(count);
+                Value::from(items).to_string().into_bytes()
+            }
+            _ if self.is_node && printed == b"null" => b"[]".into(),
+            _ => printed.into(),
+        };
+        shown.push(b'\n');
+        shown
+    }
+
+    pub fn are_same(&self, answer: &[u8], output: &[u8]) -> bool {
+        let read = |text| {
+            let mut value: Value = serde_json::from_slice(text).ok()?;
+            match value.as_array_mut().filter(|_| self.is_of_calls) {
+                Some(results) => results.iter_mut().for_each(|it| sort(it, self.freedom)),
+                None => sort(&mut value, self.freedom),
+            }
+            Some(value)
+        };
+        answer.trim_ascii() == output.trim_ascii()
+            || (read(answer).zip(read(output))).is_some_and(|(one, other)| self.agree(&one, &other))
+    }
+
+    fn agree(&self, answer: &Value, output: &Value) -> bool {
+        match (answer, output) {
+            (Value::Array(right), Value::Array(given)) => {
+                right.len() == given.len()
+                    && right.iter().zip(given).all(|it| self.agree(it.0, it.1))
+            }
+            // An empty tree or list among others.
+            (Value::Array(items), Value::Null) | (Value::Null, Value::Array(items)) => {
+                items.is_empty() && self.is_node
+            }
+            _ if answer.is_i64() && output.is_i64() && self.tolerance == 0.0 => answer == output,
+            _ => match as_number(answer).zip(as_number(output)) {
+                Some((right, given)) => {
+                    (right - given).abs() <= self.tolerance * right.abs().max(1.0)
+                }
+                None => answer == output,
+            },
+        }
+    }
+}
