@@ -5,7 +5,9 @@ use std::path::Path;
 use super::args::Draft;
 use super::checker_draft;
 use super::output::{self, printable};
+use banrye_check::formats::loose;
 use banrye_check::formats::samples::{folder_of, save_rules};
+use banrye_check::jury::brute_force::with_brute_force;
 use banrye_check::task::beside_solution::{RULES_FILE, inputs_of, samples_for};
 use banrye_check::task::function;
 use banrye_check::usage_error::UsageError;
@@ -43,7 +45,7 @@ fn of_program(arguments: &Draft) -> Result<String, Error> {
     let saved = samples_for(
         named,
         arguments.samples.as_deref(),
-        &[],
+        Option::as_slice(&arguments.reference.as_ref().map(|it| &*it.path)),
         true,
         &super::news::show,
     )?;
@@ -59,7 +61,24 @@ fn of_program(arguments: &Draft) -> Result<String, Error> {
     if inputs.is_empty() {
         return Err(UsageError::NoSamples(named.clone()).into());
     }
-    let guess = statement.map_or_else(|| Guess::of(&inputs), |it| it.draft(&inputs));
+    let mut parts = loose::read(named, std::iter::empty());
+    parts.references.extend(arguments.reference.clone());
+    let guess = with_brute_force(&parts, |brute_force| {
+        if let Some(unbuilt) = arguments
+            .reference
+            .as_ref()
+            .filter(|_| brute_force.is_none())
+        {
+            let name = printable(&unbuilt.name);
+            output::tell(&format!(
+                "{name} cannot be built, so the guess is not tested on it; `banrye stress` says why."
+            ));
+        }
+        match &statement {
+            Some(statement) => statement.draft(&inputs, brute_force),
+            None => Guess::tested(&inputs, brute_force),
+        }
+    });
     // A statement can be misread with no sign of it, so only its reader can vouch for the rules.
     Ok(format!(
         "{UNSURE} until you have checked every line, and added any promise that is missing\n{}",

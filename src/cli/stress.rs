@@ -9,6 +9,7 @@ use super::report::{Again, Entry, Reporter};
 use super::{Status, function, news, progress, watch};
 use banrye_check::doubt::Doubt;
 use banrye_check::formats::description::{ConstraintsSource, Description};
+use banrye_check::jury::brute_force::with_brute_force;
 use banrye_check::task::locate::loose;
 use banrye_check::task::{LocatedProblem, beside_solution};
 use banrye_engine::Error;
@@ -44,6 +45,7 @@ fn once(arguments: &Stress) -> Result<Status, Error> {
         let mut target = function.map_or_else(|| loose(solution, testlib.as_deref(), parts), Ok)?;
         let beside = match &mut target {
             LocatedProblem::Files(parts) if is_program => {
+                parts.fresh = running.fresh;
                 beside_solution::add_to(parts, solution, given, &news::show)?
             }
             _ => None,
@@ -78,9 +80,9 @@ fn once(arguments: &Stress) -> Result<Status, Error> {
             Ok(entry)
         };
         let guess = beside.as_ref().and_then(|(_, guess)| guess.as_ref());
-        reporter.add(match (target, guess.and_then(Guess::widened)) {
-            (LocatedProblem::Files(parts), Some(wider)) if search.only.is_none() => {
-                near_then_wider(parts, wider, search.time, check)?
+        reporter.add(match (target, guess) {
+            (LocatedProblem::Files(parts), Some(guess)) if search.only.is_none() => {
+                near_then_wider(parts, guess, search.time, check)?
             }
             (target, _) => check(target, search.time)?,
         })
@@ -90,7 +92,7 @@ fn once(arguments: &Stress) -> Result<Status, Error> {
 /// Wider rules more often break a promise, so they are tried only if the near ones find nothing.
 fn near_then_wider(
     mut parts: Box<Description>,
-    wider: String,
+    guess: &Guess,
     time: Option<Duration>,
     check: impl Fn(LocatedProblem, Option<Duration>) -> Result<Entry, Error>,
 ) -> Result<Entry, Error> {
@@ -101,6 +103,9 @@ fn near_then_wider(
         return Ok(near);
     }
     progress::end();
+    let Some(wider) = with_brute_force(&parts, |it| guess.widened(it)) else {
+        return Ok(near);
+    };
     let option = beside_solution::as_option(&wider);
     output::tell(&printable(&format!("Nothing yet; widening: {option}")));
     parts.constraints = Some(ConstraintsSource::Guessed(wider));

@@ -4,6 +4,7 @@
 mod answerable_sizes;
 mod audit;
 mod authored;
+pub mod brute_force;
 mod buildable;
 mod checker;
 pub mod constraints;

@@ -8,6 +8,7 @@ use crate::formats::description::{ConstraintsSource, Description};
 use crate::formats::pairs::read_case_file;
 use crate::formats::samples::{self, Found, Samples, folder_of};
 use crate::formats::tool_settings::ToolSettings;
+use crate::jury::brute_force::with_brute_force;
 use crate::listener::{Listener, News};
 use crate::usage_error::UsageError;
 use crate::wording::counted;
@@ -130,7 +131,9 @@ pub fn add_to(
     if !wants_rules {
         return Ok(Some((samples, None)));
     }
-    let guess = Guess::of(&inputs_of(&samples)?).ok_or(UsageError::NoGuess)?;
+    let inputs = inputs_of(&samples)?;
+    let guess =
+        with_brute_force(parts, |it| Guess::tested(&inputs, it)).ok_or(UsageError::NoGuess)?;
     let rules = guess.text();
     let option = as_option(&rules);
     listener(News::Guess(&format!("Guessing the rules:  {option}")));

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::layout::{ColumnId, Count, Part, Row, Table, number, whole};
+use super::layout::{ColumnId, Count, LinearTerm, Part, Row, Table, number};
 use super::observed::Observed;
 use super::sketch::{Column, MODEST_COUNT, ObservedProperty, Sketch};
-use super::{numbers, structure, words};
+use super::{Style, numbers, structure, words};
 
 struct Describer<'a> {
     sketch: Sketch,
@@ -14,30 +14,32 @@ struct Describer<'a> {
     widths: BTreeSet<ColumnId>,
     cases: Option<ColumnId>,
     earlier: Vec<ColumnId>,
-    is_wary: bool,
+    style: Style,
 }
 
-pub(super) fn describe(parts: Vec<Part>, table: &Table, is_wary: bool) -> Sketch {
+pub(super) fn describe(
+    parts: Vec<Part>,
+    table: &Table,
+    style: Style,
+    has_test_cases: bool,
+) -> Sketch {
     let mut describer = Describer {
         sketch: Sketch::new(parts.clone(), table),
         table,
         counts: parts.iter().flat_map(Part::counts).collect(),
         widths: widths(&parts).into_iter().collect(),
-        cases: cases(&parts),
+        cases: cases(&parts).or(has_test_cases.then_some(0)),
         earlier: Vec::new(),
-        is_wary,
+        style,
     };
     describer.block(&parts, 0);
     let mut sketch = describer.sketch;
     if let Some(cases) = describer.cases.and_then(|id| sketch.columns.get_mut(&id)) {
         (cases.name, cases.bounds[0]) = ("t".into(), 1);
     }
-    if !is_wary {
-        hold_doubtful_sizes(&mut sketch, table);
-    }
     // One line of small numbers, seen once, would be the only input.
     if matches!(parts[..], [Part::Row(Row { list: None, .. })])
-        && !is_wary
+        && style != Style::Wary
         && table.of(0).len() == 1
     {
         for column in sketch
@@ -52,50 +54,17 @@ pub(super) fn describe(parts: Vec<Part>, table: &Table, is_wary: bool) -> Sketch
     sketch
 }
 
-/// The count of test cases: alone on the first line, and each of its rounds has counts of its own.
+/// The count of test cases: alone on the first line, and each of its rounds has several lines, or
+/// counts of its own.
 fn cases(parts: &[Part]) -> Option<ColumnId> {
     let [Part::Row(head), Part::Repeat(Count::Of(link), body)] = parts else {
         return None;
     };
     let counts = Vec::from_iter(body.iter().flat_map(Part::counts));
-    let is_cases = head.singles == 1 && !counts.is_empty() && !counts.contains(&link.column);
+    let is_block = body.len() > 1 || !counts.is_empty();
+    let is_cases =
+        head.singles == 1 && is_block && *link == LinearTerm::to(0) && !counts.contains(&0);
     is_cases.then_some(link.column)
-}
-
-/// A count that never varies may fit its lines by chance, so it keeps its value. One whose least
-/// value is small and comes again may be at its bound.
-fn hold_doubtful_sizes(sketch: &mut Sketch, table: &Table) {
-    let doubtful = chance_counts(&sketch.parts, 0);
-    for (id, column) in sketch.columns.iter_mut().filter(|it| it.1.is_size) {
-        let values = Vec::from_iter(table.of(*id).iter().filter_map(|it| whole(&it.token)));
-        let [low, high] = numbers::hull(&values);
-        if low == high && doubtful.iter().any(|it| it.0 == *id && low <= it.1) {
-            column.bounds = [low, high];
-        } else if (4..=5).contains(&low) && values.iter().filter(|&&it| it == low).count() > 1 {
-            column.bounds[0] = low;
-        }
-    }
-}
-
-/// Counts that a fixed number could replace, each with the greatest value at which that is likely.
-fn chance_counts(parts: &[Part], depth: usize) -> Vec<(ColumnId, i128)> {
-    let of_part = |part: &Part| match part {
-        Part::Row(Row {
-            list: Some(Count::Of(link)),
-            ..
-        }) if depth > 0 => vec![(link.column, if link.plus == 0 { 3 } else { 6 })],
-        Part::Repeat(count, body) => {
-            let mut counts = chance_counts(body, depth + 1);
-            if let Count::Of(link) = count
-                && (link.times > 1 || link.plus > 0)
-            {
-                counts.push((link.column, 3));
-            }
-            counts
-        }
-        _ => Vec::new(),
-    };
-    parts.iter().flat_map(of_part).collect()
 }
 
 fn widths(parts: &[Part]) -> Vec<ColumnId> {
@@ -122,7 +91,9 @@ impl Describer<'_> {
                 Part::Repeat(count, body) => {
                     self.open_count(count, depth);
                     self.block(body, depth + 1);
-                    if let [Part::Row(row)] = &body[..] {
+                    if let [Part::Row(row)] = &body[..]
+                        && (depth > 0 || self.cases.is_none())
+                    {
                         structure::describe(
                             &mut self.sketch,
                             self.table,
@@ -177,7 +148,8 @@ impl Describer<'_> {
             counts: &self.counts,
             widths: &self.widths,
             is_listed,
-            is_wary: self.is_wary,
+            style: self.style,
+            is_of_test_case: self.cases.is_some() && depth == 1,
         };
         let is_count = self.counts.contains(&id);
         let as_numbers = (is_count || !words::are_digits_of_words(&observed))
@@ -194,7 +166,7 @@ impl Describer<'_> {
             self.sketch.columns.entry(size).and_modify(|column| {
                 column.make_size();
                 // A grid's width owes nothing to its height.
-                if size != id && depth > column.depth && !self.is_wary {
+                if size != id && depth > column.depth && self.style != Style::Wary {
                     column
                         .habits
                         .retain(|it| matches!(it, ObservedProperty::Equals(_)));

@@ -1,9 +1,11 @@
 //! Guesses an input's rules from samples, as a text in the constraints language.
 //!
 //! `search` finds a `layout` that reads every sample, and `columns` gives its values ranges and
-//! habits, which makes a `sketch`. That is then widened, blindly or as far as a validator allows.
+//! habits, which makes a `sketch`. A brute force chooses among the layouts. The sketch is then
+//! widened, as far as the brute force can bear or as a validator allows.
 //! Where there is a `statement`, its names and bounds replace the guessed ones.
 
+mod by_brute_force;
 mod columns;
 mod layout;
 mod numbers;
@@ -21,8 +23,10 @@ mod words;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::constraints::Constraints;
-use layout::Table;
-use sketch::{Described, ObservedProperty, Sketch};
+use by_brute_force::Probe;
+pub use by_brute_force::{BruteForce, Reply};
+use layout::{ColumnId, Part, Table};
+use sketch::{Column, Described, ObservedProperty, Sketch};
 pub use statement::Statement;
 use statement::has_restored_power;
 pub use widen_by_validator::{IsValid, Learnt};
@@ -38,6 +42,18 @@ const MOST_SAMPLES: usize = 8;
 /// So many layouts may fail to hold before the samples are taken singly.
 const SPARE_LAYOUTS: usize = 2;
 
+const LAYOUTS_COMPARED: usize = 12;
+
+/// How much of what holds in the samples a guess keeps.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Style {
+    /// Two numbers that are always equal may differ, so it takes a test to tell which is the count.
+    Untied,
+    Usual,
+    /// Every habit, however well chance would explain it.
+    Wary,
+}
+
 /// Rules that the samples obey.
 pub struct Guess {
     sketch: Sketch,
@@ -51,12 +67,35 @@ pub struct Guess {
 impl Guess {
     /// `None` if no sample can be described.
     pub fn of(samples: &[impl AsRef<[u8]>]) -> Option<Self> {
-        Self::simplest(samples, 1, false).pop()
+        Self::simplest(samples, 1, Style::Usual).pop()
     }
 
-    /// Up to `count` guesses with different layouts, the simplest first. A wary guess keeps every
-    /// habit of the samples, however well chance would explain it.
-    fn simplest(samples: &[impl AsRef<[u8]>], count: usize, is_wary: bool) -> Vec<Self> {
+    /// The same, with the layout that the brute force reads best.
+    pub fn tested(
+        samples: &[impl AsRef<[u8]>],
+        brute_force: Option<&BruteForce<'_>>,
+    ) -> Option<Self> {
+        Self::best(samples, brute_force, |it| it.price.into())
+    }
+
+    fn best(
+        samples: &[impl AsRef<[u8]>],
+        brute_force: Option<&BruteForce<'_>>,
+        price: impl Fn(&Self) -> i64,
+    ) -> Option<Self> {
+        let guesses = Self::simplest(samples, LAYOUTS_COMPARED, Style::Usual);
+        let samples = &guesses.first()?.samples;
+        let probe = brute_force.and_then(|it| Probe::new(it, samples));
+        let mut priced = Vec::from_iter(guesses.into_iter().map(|it| (price(&it), it)));
+        priced.sort_by_key(|it| it.0);
+        match probe {
+            Some(probe) => probe.choose(priced),
+            None => Some(priced.swap_remove(0).1),
+        }
+    }
+
+    /// Up to `count` guesses with different layouts, the simplest first.
+    fn simplest(samples: &[impl AsRef<[u8]>], count: usize, style: Style) -> Vec<Self> {
         let texts = samples
             .iter()
             .filter_map(|it| str::from_utf8(it.as_ref()).ok());
@@ -72,47 +111,73 @@ impl Guess {
         // Where no layout suits them all, one that suits a single sample is better than none.
         let singly = texts.chunks(1).rev().filter(|_| texts.len() > 1);
         let choices = [&texts[..]].into_iter().chain(singly);
-        let mut guesses = choices.map(|texts| Self::of_all(texts, count, is_wary));
+        let mut guesses = choices.map(|texts| Self::of_all(texts, count, style));
         guesses.find(|it| !it.is_empty()).unwrap_or_default()
     }
 
-    fn of_all(texts: &[&str], count: usize, is_wary: bool) -> Vec<Self> {
+    fn of_all(texts: &[&str], count: usize, style: Style) -> Vec<Self> {
         let samples = Vec::from_iter(texts.iter().map(|text| {
             Vec::from_iter(
                 text.lines()
                     .map(|line| line.split_ascii_whitespace().collect()),
             )
         }));
+        let described = |(parts, table, price): (Vec<Part>, _, _)| {
+            let (sketch, samples) = (
+                Sketch::new(parts, &table),
+                texts.iter().map(|&it| it.into()),
+            );
+            Self {
+                sketch,
+                samples: samples.collect(),
+                table,
+                price,
+            }
+            .restyled(style, false)
+        };
+        let layouts = search::layouts(&samples).take(count + SPARE_LAYOUTS);
+        layouts.filter_map(described).take(count).collect()
+    }
+
+    /// The same layout with its columns described anew, if the samples obey that.
+    fn restyled(&self, style: Style, has_test_cases: bool) -> Option<Self> {
         let holds = |sketch: &Sketch| {
             let rules = Constraints::parse(&sketch.text());
-            let holds =
-                rules.and_then(|it| texts.iter().try_for_each(|text| it.admits(text.as_bytes())));
+            let holds = rules.and_then(|it| {
+                self.samples
+                    .iter()
+                    .try_for_each(|text| it.admits(text.as_bytes()))
+            });
             (holds.inspect_err(|error| tracing::debug!(%error, "a guess does not hold"))).is_ok()
         };
-        search::layouts(&samples)
-            .take(count + SPARE_LAYOUTS)
-            .filter_map(|(parts, table, price)| {
-                let sketch = columns::describe(parts, &table, is_wary);
-                let mut plainer = sketch.clone();
-                for column in plainer.columns.values_mut() {
-                    column.habits.retain(|it| {
-                        !matches!(
-                            it,
-                            ObservedProperty::From(_)
-                                | ObservedProperty::Once(_)
-                                | ObservedProperty::Order(_)
-                        )
-                    });
-                }
-                Some(Self {
-                    sketch: [sketch, plainer].into_iter().find(holds)?,
-                    samples: texts.iter().map(|&it| it.into()).collect(),
-                    table,
-                    price,
-                })
-            })
-            .take(count)
-            .collect()
+        let sketch = columns::describe(
+            self.sketch.parts.clone(),
+            &self.table,
+            style,
+            has_test_cases,
+        );
+        let mut plainer = sketch.clone();
+        for column in plainer.columns.values_mut() {
+            use ObservedProperty::{From, Once, Order};
+            (column.habits).retain(|it| !matches!(it, From(_) | Once(_) | Order(_)));
+        }
+        Some(Self {
+            sketch: [sketch, plainer].into_iter().find(holds)?,
+            samples: self.samples.clone(),
+            table: self.table.clone(),
+            price: self.price,
+        })
+    }
+
+    /// Keeps a change if the samples obey it.
+    fn change(&mut self, id: ColumnId, change: impl FnOnce(&mut Column)) -> bool {
+        let before = self.sketch.columns[&id].clone();
+        self.sketch.columns.entry(id).and_modify(change);
+        let holds = self.holds_quickly();
+        if !holds {
+            self.sketch.columns.insert(id, before);
+        }
+        holds
     }
 
     fn holds_quickly(&self) -> bool {
@@ -190,4 +255,14 @@ impl Guess {
     pub fn text(&self) -> String {
         self.sketch.text()
     }
+}
+
+/// A sample with another token at a line and a place.
+fn with_token(sample: &str, at: (usize, usize), token: &str) -> String {
+    let line = |(nth, line): (usize, &str)| {
+        let tokens = line.split_ascii_whitespace().enumerate();
+        let tokens = tokens.map(|(place, own)| if (nth, place) == at { token } else { own });
+        Vec::from_iter(tokens).join(" ") + "\n"
+    };
+    sample.lines().enumerate().map(line).collect()
 }

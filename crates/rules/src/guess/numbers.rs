@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::Style;
 use super::layout::{Cell, ColumnId, LinearTerm, number};
 use super::observed::Observed;
 use super::sketch::{Column, ObservedProperty};
@@ -45,33 +46,33 @@ pub(super) fn describe(observed: &Observed<'_>, depth: usize, is_count: bool) ->
     } else if low < 0
         && high > 0
         && !different.contains(&0)
-        && (low == -1 || values.len() > 2 * (high - low) as usize / 3 || observed.is_wary)
+        && (low == -1 || values.len() > 2 * (high - low) as usize / 3 || observed.is_wary())
     {
         column.habits.push(ObservedProperty::NotZero);
     }
     let parities = BTreeSet::from_iter(different.iter().map(|it| it.rem_euclid(2)));
-    let enough = if observed.is_wary {
-        1
-    } else if (is_count || observed.id == 0) && low % 2 == 0 && low > 2 {
-        2
-    } else {
-        5
+    // A few are enough for a number that stands alone, since wider rules drop the habit.
+    let enough = match depth {
+        _ if observed.is_wary() => 1,
+        0 if low > 2 => 2,
+        _ => 5,
     };
-    if places == 0 && !observed.is_listed && parities.len() == 1 && different.len() >= enough {
+    let seen = if depth == 0 {
+        values.len()
+    } else {
+        different.len()
+    };
+    if places == 0 && !observed.is_listed && parities.len() == 1 && seen >= enough {
         column
             .habits
             .push(ObservedProperty::Parity(low.rem_euclid(2)));
     }
-    if depth > 0 && !is_count {
+    if depth > 0 && !is_count && !observed.is_of_test_case {
         order(observed, &values, &mut column);
     }
     // One value says little, and small ones are nearly always allowed.
-    if !observed.is_wary && places == 0 && different.len() <= 3 && (3..1000).contains(&low) {
-        column.bounds[0] = match different.len() {
-            _ if is_count || (depth > 0 && low < high) => low,
-            2.. if low >= 10 => 10,
-            _ => 3,
-        };
+    if !observed.is_wary() && places == 0 && !is_count && low == high && (3..1000).contains(&low) {
+        column.bounds[0] = 3;
     }
     Some(column)
 }
@@ -117,7 +118,8 @@ fn relate(observed: &Observed<'_>, values: &[i128], is_count: bool, column: &mut
 
     // Either of two numbers that are always equal may be the count.
     if let Some(&twin) = earlier.iter().find(|&&id| {
-        (is_size(id) != is_count)
+        observed.style != Style::Untied
+            && (is_size(id) != is_count)
             && is_beside(id)
             && holds(LinearTerm::to(id), i128::eq)
             && high > 1
@@ -126,7 +128,7 @@ fn relate(observed: &Observed<'_>, values: &[i128], is_count: bool, column: &mut
             .habits
             .push(ObservedProperty::Equals(LinearTerm::to(twin)));
     }
-    if observed.widths.contains(&observed.id) && !observed.is_wary {
+    if observed.widths.contains(&observed.id) && !observed.is_wary() {
         return;
     }
     let reaches = |link: LinearTerm| {
@@ -146,12 +148,10 @@ fn relate(observed: &Observed<'_>, values: &[i128], is_count: bool, column: &mut
             observed.column(id).bounds[1],
         )
     };
-    if let Some(id) = earlier
-        .iter()
-        .copied()
-        .filter(is_ceiling)
-        .min_by_key(tightness)
-    {
+    // The samples cannot tell which of two is the bound, so both hold until a brute force does.
+    let mut ceilings = Vec::from_iter(earlier.iter().copied().filter(is_ceiling));
+    ceilings.sort_by_key(tightness);
+    for &id in ceilings.iter().take(if is_count { 1 } else { 2 }) {
         let link = LinearTerm::to(id);
         let is_strict = !reaches(link) && (low == 0 || is_alone || is_beside(id));
         let link = link.plus(-i128::from(is_strict));
@@ -182,6 +182,8 @@ fn relate(observed: &Observed<'_>, values: &[i128], is_count: bool, column: &mut
         ));
     } else if let Some(&id) = earlier.last().filter(|&&id| is_beside(id) && !is_alone)
         && holds(LinearTerm::to(id), i128::ne)
+        && !(column.habits.iter())
+            .any(|it| matches!(it, ObservedProperty::AtMost(link, _) if link.column == id))
         && values.len() > 2
         && observed.cells[0].at.1 == 1
     {
@@ -202,13 +204,13 @@ fn order(observed: &Observed<'_>, values: &[i128], column: &mut Column) {
     let is_distinct = (groups.iter()).all(|it| BTreeSet::from_iter(*it).len() == it.len());
     // A value would have come twice by now, if it could.
     let is_telling = pairs >= 3 && 3 * pairs as i128 > 2 * (high - low);
-    let is_distinct = is_distinct && (is_telling || (observed.is_wary && pairs > 0));
+    let is_distinct = is_distinct && (is_telling || (observed.is_wary() && pairs > 0));
     let is_counting = groups
         .iter()
         .all(|it| it.windows(2).all(|it| it[1] == it[0] + 1));
     let is_sorted = groups.iter().all(|it| it.is_sorted())
         && low < high
-        && (steps >= 3 && !(is_counting && observed.is_listed) || observed.is_wary && steps > 0);
+        && (steps >= 3 && !(is_counting && observed.is_listed) || observed.is_wary() && steps > 0);
     let is_distinct = is_distinct
         || (is_sorted
             && groups

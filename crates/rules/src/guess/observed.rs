@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::Style;
 use super::layout::{Cell, ColumnId, LinearTerm, Table};
 use super::sketch::{Column, ObservedProperty, Sketch};
 
@@ -18,11 +19,16 @@ pub(super) struct Observed<'a> {
     /// Those that count the values along a matrix's rows.
     pub widths: &'a BTreeSet<ColumnId>,
     pub is_listed: bool,
-    /// Whether a habit is kept even where chance would explain it.
-    pub is_wary: bool,
+    pub style: Style,
+    /// Whether it has one value in each test case, which owes nothing to the others.
+    pub is_of_test_case: bool,
 }
 
 impl Observed<'_> {
+    pub fn is_wary(&self) -> bool {
+        self.style == Style::Wary
+    }
+
     /// The cells of each run of the innermost list or loop.
     pub fn groups(&self) -> impl Iterator<Item = &[Cell]> {
         (self.cells).chunk_by(|one, next| one.groups[0] == next.groups[0])

@@ -192,11 +192,14 @@ impl Sketch {
     pub fn bounds(&self, id: ColumnId) -> [String; 2] {
         let column = &self.columns[&id];
         let [mut low, mut high] = column.bounds.map(|bound| column.spell(bound));
+        if (column.habits.iter()).any(|it| matches!(it, ObservedProperty::AtMost(_, true))) {
+            high.clear();
+        }
         for habit in &column.habits {
             match *habit {
                 ObservedProperty::Equals(link) => [low, high] = [self.link(link), self.link(link)],
-                ObservedProperty::AtMost(link, true) => high = self.link(link),
-                ObservedProperty::AtMost(link, false) => {
+                ObservedProperty::AtMost(link, _) if high.is_empty() => high = self.link(link),
+                ObservedProperty::AtMost(link, _) => {
                     high = format!("min({}, {high})", self.link(link))
                 }
                 ObservedProperty::Parents(root) => {

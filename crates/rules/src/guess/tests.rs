@@ -138,21 +138,16 @@ fn one_sample_of_small_numbers_is_not_the_only_input() {
 
 #[test]
 fn a_guess_keeps_to_what_the_samples_leave_open() {
-    let guesses: [(&[&str], &str); 7] = [
+    let guesses: [(&[&str], &str); 5] = [
         (
             &["3\n4\n0110\n1\n1\n6\n101101"],
-            "n: 3..8; repeat n { m: 1..8; s: [01]{m} }",
+            "t: 1..8; repeat t { n: 1..8; s: [01]{n} }",
         ),
         (&["5\n1 1 3 2"], "n: 3..8; a[i in 1..n-1]: 1..i"),
         (
             &["5\n0\n1\n0\n2"],
             "n: 3..8; repeat i in 1..n-1 { a: 0..i-1 }",
         ),
-        (
-            &["3\n7 20 9\n9 9 7\n8 20 20"],
-            "n: 3; repeat n { a[n]: 7..20 }",
-        ),
-        (&["5\n9 9 7 20 8", "5\n8 8 20 7 9"], "n: 5..8; a[n]: 7..20"),
         (
             &["2\n3\nab\nba\nab\n1\nbb"],
             "t: 1..8; repeat t { n: 1..8; repeat n { s: [ab]{2} } }",
@@ -239,4 +234,84 @@ fn several_test_cases_are_told_apart_however_small_the_first_is() {
 fn a_long_sample_is_read_if_there_is_no_other() {
     let sample = format!("3000\n{}", "123456 123457 ".repeat(1500));
     assert!(Guess::of(&[sample]).unwrap().text().contains("; a[n]: "));
+}
+
+/// A guess tested on a program that reads numbers as `cin` does, and gets 0 past the end.
+fn tested(samples: &[&str], solve: fn(&mut dyn FnMut() -> i64) -> Option<String>) -> Guess {
+    let brute_force = |text: &[u8]| {
+        let mut words = str::from_utf8(text).unwrap().split_ascii_whitespace();
+        let answer = solve(&mut || words.next().map_or(0, |it| it.parse().unwrap()));
+        Some(answer.map_or(Reply::Crash, |it| Reply::Answer(it.into())))
+    };
+    Guess::tested(samples, Some(&brute_force)).unwrap()
+}
+
+#[test]
+fn the_brute_force_tells_a_count_from_a_number_that_fits_by_chance() {
+    let sample = ["3\n7 20 9\n9 9 7\n8 20 20"];
+    let triples = tested(&sample, |next| {
+        Some((0..3 * next()).map(|_| next()).sum::<i64>().to_string())
+    });
+    assert!(!triples.text().contains("[n]"), "{}", triples.text());
+    let square = tested(&sample, |next| {
+        Some((0..next().pow(2)).map(|_| next()).sum::<i64>().to_string())
+    });
+    assert_eq!(square.text(), "n: 3..8; repeat n { a[n]: 7..20 }");
+}
+
+#[test]
+fn the_brute_force_tells_which_of_two_equal_numbers_is_the_count() {
+    let guess = tested(&["4 4\n9 20 9 7"], |next| {
+        let (_, count) = (next(), next());
+        Some((0..count).map(|_| next()).sum::<i64>().to_string())
+    });
+    assert!(
+        guess.text().starts_with("x: 3..4, n: 3.."),
+        "{}",
+        guess.text()
+    );
+}
+
+#[test]
+fn the_brute_force_tells_test_cases_from_items() {
+    let sample = ["3\n10\n20\n35"];
+    let each = tested(&sample, |next| {
+        Some((0..next()).map(|_| format!("{}\n", next() * 2)).collect())
+    });
+    assert_eq!(each.text(), "t: 1..8; repeat t { a: 10..35 }");
+    let total = tested(&sample, |next| {
+        Some((0..next()).map(|_| next()).sum::<i64>().to_string())
+    });
+    assert!(
+        total.text().starts_with("n: 3..8; repeat n {"),
+        "{}",
+        total.text()
+    );
+}
+
+#[test]
+fn the_brute_force_tells_what_bounds_an_index() {
+    let samples = ["5 4\n1 4 1 2", "3 6\n3 3 1 2 2 1"];
+    assert!(Guess::of(&samples).unwrap().text().contains("min(x"));
+    let guess = tested(&samples, |next| {
+        let mut slots = vec![0; next() as usize + 1];
+        (0..next()).try_for_each(|_| slots.get_mut(next() as usize).map(|it| *it += 1))?;
+        Some(format!("{slots:?}"))
+    });
+    assert!(guess.text().ends_with("a[n]: 1..x"), "{}", guess.text());
+}
+
+#[test]
+fn a_guess_is_not_widened_to_what_crashes_the_brute_force() {
+    let needs_three = |text: &[u8]| {
+        let lines = numbers(str::from_utf8(text).ok()?);
+        let items = lines
+            .and_then(|it| it.get(1).cloned())
+            .filter(|it| it.len() > 2);
+        Some(items.map_or(Reply::Crash, |it| Reply::Answer(format!("{it:?}").into())))
+    };
+    let wider = Guess::of(&["4\n5 -9 9 2"])
+        .unwrap()
+        .widened(Some(&needs_three));
+    assert_eq!(wider.unwrap(), "n: 3..20; a[n]: -30..30");
 }

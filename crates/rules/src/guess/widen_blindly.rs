@@ -1,8 +1,10 @@
 //! Loosens a guess where nothing can say how far the rules go: to the least values, which samples
-//! avoid and faults favour, and up to the next round number.
+//! avoid and faults favour, and up to the next round number. A brute force may object.
 
-use super::Guess;
-use super::sketch::{Column, ObservedProperty};
+use super::by_brute_force::Probe;
+use super::layout::ColumnId;
+use super::sketch::{Column, ObservedProperty, Sketch};
+use super::{BruteForce, Guess};
 use crate::constraints::Constraints;
 
 /// Exponential brute forces still answer some inputs of this size.
@@ -12,17 +14,33 @@ const WIDER_VALUE: i128 = 30;
 const MOST_KINDS: i128 = 3;
 
 impl Guess {
-    /// Looser rules on one line, for when these find nothing.
-    pub fn widened(&self) -> Option<String> {
-        let loosened = |lowers| {
-            let mut sketch = self.sketch.clone();
-            for (&id, column) in &mut sketch.columns {
+    /// Looser rules on one line, for when these find nothing. A column stays as it is if the
+    /// brute force would misread more inputs.
+    pub fn widened(&self, brute_force: Option<&BruteForce<'_>>) -> Option<String> {
+        let probe = brute_force.and_then(|it| Probe::new(it, &self.samples));
+        let misreading = |sketch: &_| probe.as_ref().and_then(|it| it.misreading(sketch));
+        let borne = misreading(&self.sketch).map(|it| it + it / 4);
+        let holds = |sketch: &Sketch| {
+            Constraints::parse(&sketch.text()).is_ok() && misreading(sketch) <= borne
+        };
+        let loosened = |sketch: &Sketch, ids: &[ColumnId], lowers| {
+            let mut sketch = sketch.clone();
+            for (&id, column) in sketch.columns.iter_mut().filter(|it| ids.contains(it.0)) {
                 widen(column, self.table.of(id).len(), lowers);
             }
-            sketch.text()
+            sketch
         };
-        let mut texts = [true, false].into_iter().map(loosened);
-        texts.find(|text| *text != self.text() && Constraints::parse(text).is_ok())
+        let ids = Vec::from_iter(self.sketch.columns.keys().copied());
+        let one_by_one = || {
+            ids.iter().fold(self.sketch.clone(), |sketch, &id| {
+                let mut wider = [true, false]
+                    .map(|it| loosened(&sketch, &[id], it))
+                    .into_iter();
+                wider.find(holds).unwrap_or(sketch)
+            })
+        };
+        let wider = Some(loosened(&self.sketch, &ids, true)).filter(holds);
+        Some(wider.unwrap_or_else(one_by_one).text()).filter(|it| *it != self.text())
     }
 }
 
@@ -78,7 +96,7 @@ mod tests {
             ("5\n0 1 1 0 1", "n: 1..20; a[n]: 0..1"),
             ("abcab", "s: [a-c]{1..20}"),
         ] {
-            assert_eq!(Guess::of(&[sample]).unwrap().widened().unwrap(), wider);
+            assert_eq!(Guess::of(&[sample]).unwrap().widened(None).unwrap(), wider);
         }
     }
 }

@@ -8,9 +8,9 @@ use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::Guess;
 use super::layout::{ColumnId, number, whole};
 use super::sketch::{Column, ObservedProperty, Sketch};
+use super::{Guess, Style, with_token};
 use crate::constraints::Constraints;
 use crate::find_limit::last_passing;
 use banrye_engine::Error;
@@ -71,7 +71,7 @@ impl Learnt {
     /// From the simplest layout of which the validator accepts some input, or else the simplest.
     fn start(&self) -> Result<Option<Learner<'_>>, Error> {
         let (is_valid, mut simplest) = (&*self.is_valid, None);
-        for guess in Guess::simplest(&self.known, LAYOUTS_TRIED, true) {
+        for guess in Guess::simplest(&self.known, LAYOUTS_TRIED, Style::Wary) {
             let learner = Learner {
                 guess,
                 is_valid,
@@ -205,7 +205,7 @@ fn is_size(column: &Column) -> bool {
 }
 
 /// Small inputs of a sketch, or the smallest that it has.
-fn draws(sketch: &Sketch, budget: u64) -> impl Iterator<Item = Vec<u8>> + use<> {
+pub(super) fn draws(sketch: &Sketch, budget: u64) -> impl Iterator<Item = Vec<u8>> + use<> {
     let rules = Constraints::untried(&sketch.text());
     (0..5 * TRIES).map_while(move |turn| {
         let request = Request {
@@ -287,14 +287,8 @@ impl Learner<'_> {
                 continue;
             };
             let passes = |value: i64| {
-                let (mut text, token) = (String::new(), column.digits(value.into()));
-                for (nth, line) in self.guess.samples[cell.sample].lines().enumerate() {
-                    let mut tokens = Vec::from_iter(line.split_ascii_whitespace());
-                    if nth == cell.at.0 {
-                        tokens[cell.at.1] = &token;
-                    }
-                    text += &(tokens.join(" ") + "\n");
-                }
+                let sample = &self.guess.samples[cell.sample];
+                let text = with_token(sample, cell.at, &column.digits(value.into()));
                 (self.is_valid)(text.as_bytes())
             };
             let has_limit = !passes(end)?;

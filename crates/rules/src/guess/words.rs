@@ -81,7 +81,7 @@ pub(super) fn describe(observed: &Observed<'_>, depth: usize) -> Column {
     let different = BTreeSet::from_iter(tokens.iter().copied());
     let letters = BTreeSet::from_iter(tokens.iter().flat_map(|it| it.chars()));
     let ([shortest, longest], link) = (hull(&lengths(observed)), length_link(observed));
-    let is_fixed = shortest == longest && (tokens.len() > 1 || observed.is_wary);
+    let is_fixed = shortest == longest && (tokens.len() > 1 || observed.is_wary());
     let mut habits = Vec::new();
 
     let is_marked = |letter: &char| !letter.is_ascii_alphanumeric() && *letter != ' ';
@@ -111,7 +111,8 @@ pub(super) fn describe(observed: &Observed<'_>, depth: usize) -> Column {
     habits.extend(link.map(ObservedProperty::Equals));
     let is_distinct =
         |cells: &[Cell]| BTreeSet::from_iter(cells.iter().map(|it| &it.token)).len() == cells.len();
-    if depth > 0 && link.is_some() && !observed.is_listed {
+    if observed.is_of_test_case {
+    } else if depth > 0 && link.is_some() && !observed.is_listed {
         habits.extend(grid_habits(observed, &letters));
     } else if depth > 0
         && (longest > 1 || different.len() > 4)

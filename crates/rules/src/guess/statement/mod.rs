@@ -9,14 +9,12 @@ mod revise;
 mod tests;
 mod text;
 
-use super::Guess;
+use super::{BruteForce, Guess};
 use align::{aligned, price_with};
 use bounds::Facts;
 pub(super) use numerals::has_restored_power;
 use revise::revise;
 use text::Sections;
-
-const LAYOUTS_COMPARED: usize = 12;
 
 pub struct Statement {
     facts: Facts,
@@ -39,11 +37,15 @@ impl Statement {
     }
 
     /// `None` if no sample can be described.
-    pub fn draft(&self, samples: &[impl AsRef<[u8]>]) -> Option<Guess> {
+    pub fn draft(
+        &self,
+        samples: &[impl AsRef<[u8]>],
+        brute_force: Option<&BruteForce<'_>>,
+    ) -> Option<Guess> {
         tracing::debug!(variables = ?self.facts.variables, "the statement has been read");
-        let guesses = Guess::simplest(samples, LAYOUTS_COMPARED, false);
-        let aligned = (guesses.into_iter()).map(|guess| (aligned(&self.facts, &guess), guess));
-        let (named, mut guess) = aligned.min_by_key(|(named, guess)| price_with(named, guess))?;
+        let price = |guess: &Guess| price_with(&aligned(&self.facts, guess), guess);
+        let mut guess = Guess::best(samples, brute_force, price)?;
+        let named = aligned(&self.facts, &guess);
         revise(&self.facts, &mut guess, named);
         Some(guess)
     }

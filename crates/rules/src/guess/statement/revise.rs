@@ -13,7 +13,7 @@ use crate::constraints::grammar::KEYWORDS;
 use crate::guess::Guess;
 use crate::guess::columns::name_the_rest;
 use crate::guess::layout::ColumnId;
-use crate::guess::sketch::{Column, ObservedProperty};
+use crate::guess::sketch::ObservedProperty;
 
 /// A habit of the samples stays only if the statement has one of these words.
 const PROMISES: [(&str, &str); 10] = [
@@ -102,17 +102,6 @@ struct Reviser<'a> {
 }
 
 impl<'a> Reviser<'a> {
-    /// Keeps a change if the samples obey it.
-    fn attempt(&mut self, id: ColumnId, change: impl FnOnce(&mut Column)) -> bool {
-        let before = self.guess.sketch.columns[&id].clone();
-        self.guess.sketch.columns.entry(id).and_modify(change);
-        let holds = self.guess.holds_quickly();
-        if !holds {
-            self.guess.sketch.columns.insert(id, before);
-        }
-        holds
-    }
-
     fn drop_chance(&mut self, id: ColumnId) {
         let facts = self.facts;
         let is_promised = |what: &str| {
@@ -123,7 +112,7 @@ impl<'a> Reviser<'a> {
         let sketch = &self.guess.sketch;
         let words = sketch.columns.iter().filter(|it| it.1.letters.is_some());
         let (is_end, words) = (sketch.is_end(id), Vec::from_iter(words.map(|it| *it.0)));
-        self.attempt(id, |column| {
+        self.guess.change(id, |column| {
             column.habits.retain(|habit| match habit {
                 ObservedProperty::Equals(link) if words.contains(&link.column) => {
                     column.depth > 0 || is_promised("same length")
@@ -165,7 +154,7 @@ impl<'a> Reviser<'a> {
             if self.facts.mentions(&promise)
                 && !self.guess.sketch.columns[&id].habits.contains(&habit)
             {
-                self.attempt(id, |column| column.habits.push(habit));
+                self.guess.change(id, |column| column.habits.push(habit));
             }
         }
     }
@@ -218,7 +207,7 @@ impl<'a> Reviser<'a> {
             _ if step == 0 => formula,
             _ => format!("{formula}{step:+}"),
         };
-        self.attempt(id, |column| {
+        self.guess.change(id, |column| {
             column.stated[side] = Some(formula);
             let is_word = column.letters.is_some();
             column.habits.retain(|it| match it {
@@ -290,11 +279,11 @@ impl<'a> Reviser<'a> {
                 } else {
                     format!("-{high}")
                 };
-                self.attempt(id, |column| column.stated[0] = Some(low));
+                self.guess.change(id, |column| column.stated[0] = Some(low));
             }
         }
         // This is no stated bound, so the line stays marked.
-        self.attempt(id, |column| {
+        self.guess.change(id, |column| {
             if column.is_size && column.stated[1].is_some() {
                 column.bounds[0] = column.bounds[0].min(1);
             }

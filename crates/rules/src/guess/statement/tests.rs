@@ -2,7 +2,8 @@ use super::*;
 
 fn draft(statement: &str, samples: &[&str]) -> String {
     let statement = Statement::read(statement);
-    let guess = (statement.draft(samples)).or_else(|| statement.draft(statement.samples()));
+    let guess =
+        (statement.draft(samples, None)).or_else(|| statement.draft(statement.samples(), None));
     guess.unwrap().file()
 }
 
