@@ -178,6 +178,7 @@ pub(super) struct Verify {
     mut_arg("time", |time| time.help("How long to search for each wrong solution's fault [default: 30s]")),
     mut_arg("shrink_time", |time| time.help("How long to shrink each input that is found [default: 0s]")),
     mut_arg("save", |save| save.hide(true).conflicts_with("out")),
+    mut_arg("html", |html| html.hide(true).conflicts_with("out")),
     mut_arg("shard", |shard| shard.hide(true).conflicts_with("out")),
 )]
 pub(super) struct Tests {
@@ -355,6 +356,9 @@ pub(super) struct SearchOptions {
     /// Write a JUnit XML report
     #[arg(long, value_name = "FILE")]
     pub junit: Option<PathBuf>,
+    /// Write the report as one page, with pictures
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
 }
 
 impl SearchOptions {

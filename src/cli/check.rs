@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use super::args::{Check, PartOptions, RunOptions, SearchOptions};
 use super::output::{self, FAINT, paint, printable};
-use super::report::{Again, Entry, Reporter, as_call};
+use super::report::{Again, Entry, Reporter, as_call, figures_of};
 use super::{Status, function, new_monitor, news, watch};
 use banrye_check::checking::{Author, Checking, Running};
 use banrye_check::listener::{Listener, News};
@@ -260,8 +260,12 @@ impl<'a> Checker<'a> {
         };
         let again = again.running(self.running).shrinking(self.search);
         let entry = Entry::new(checking.check(solution)?, task, again);
+        let shown = entry
+            .input()
+            .filter(|_| self.search.html.is_some() && entry.arguments.is_none());
         Ok(Entry {
             waited: began.elapsed(),
+            figures: shown.map_or(Vec::new(), |it| figures_of(&it.text, &self.target)),
             ..entry
         })
     }

@@ -58,6 +58,9 @@ pub(in crate::cli) fn verify_package(
     for note in &verified.notes {
         reporter.say(&format!("  {}", paint(NOTICE, printable(note))))?;
     }
+    if let Some(page) = &mut reporter.page {
+        (verified.about_time.iter().chain(&verified.notes)).for_each(|it| page.remark(it));
+    }
     if let Some(doubt) = &verified.doubt {
         show_doubt(doubt, name, reporter)?;
     }
@@ -100,6 +103,7 @@ fn show_doubt(doubt: &Doubt, problem: &str, reporter: &mut Reporter) -> Result<(
     };
     let unchecked = Vec::from_iter(parts.iter().map(|it| &it.part));
     reporter.is_inconclusive = true;
+    (reporter.page.iter_mut()).for_each(|page| page.remark(result.text));
     reporter.add_result(
         &result,
         &lines.join("\n"),
@@ -233,6 +237,8 @@ impl Table for Printer<'_> {
             verdict: &verdict,
             text: &sentence,
         };
-        locked(&self.reporter).add_result(&result, &line, details)
+        let mut reporter = locked(&self.reporter);
+        (reporter.page.iter_mut()).for_each(|page| page.add_submission(&result, row, layout));
+        reporter.add_result(&result, &line, details)
     }
 }

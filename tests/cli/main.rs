@@ -20,6 +20,7 @@ mod evidence;
 mod folders;
 mod functions;
 mod habits;
+mod html;
 mod interactive;
 mod libraries;
 mod machine;

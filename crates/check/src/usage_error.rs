@@ -164,7 +164,7 @@ fn describe(error: &UsageError) -> String {
             folder.display()
         ),
         UsageError::NotOurReport(file) => format!(
-            "{} is not an earlier report of banrye's, so it is left as it is; give --junit another name",
+            "{} is not an earlier report of banrye's, so it is left as it is; give the report another name",
             file.display()
         ),
         UsageError::NotAnArchive { address } => {

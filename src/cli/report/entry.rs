@@ -13,6 +13,7 @@ use banrye_check::task::{About, Form, Task};
 use banrye_engine::input::case::Case;
 use banrye_engine::search::run::Outcome;
 use banrye_engine::search::shrink::{Counterexample, Smallness};
+use banrye_rules::guess::Figure;
 
 #[derive(Clone)]
 pub(in crate::cli) struct Entry {
@@ -26,6 +27,8 @@ pub(in crate::cli) struct Entry {
     pub explanation: Option<String>,
     /// The call that is shown, with a JSON value a line.
     pub arguments: Option<String>,
+    /// What its input holds, if a page is to show that.
+    pub figures: Vec<Figure>,
     pub again: Again,
     /// Where the whole of the input that is shown was written.
     pub saved: Option<PathBuf>,
@@ -55,6 +58,7 @@ impl Entry {
             news: checked.news,
             again,
             saved: None,
+            figures: Vec::new(),
             waited: checked.waited,
         };
         if let Some(function) = &task.about().function {

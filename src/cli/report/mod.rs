@@ -7,6 +7,7 @@ mod columns;
 mod difference;
 mod entry;
 mod growth;
+mod html;
 mod json;
 mod junit;
 mod keep;
@@ -22,11 +23,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 pub(super) use calls::as_call;
 pub(super) use entry::Entry;
+pub(super) use html::figures_of;
 pub(super) use junit::{TestResult, TestStatus};
 pub(super) use replay_command::Again;
 pub(super) use scan_report::ScanReport;
 pub(super) use terminal::fields;
 
+use html::Page;
 use junit::JUnit;
 use tempfile::SpooledTempFile;
 
@@ -48,6 +51,7 @@ pub(super) struct Reporter {
     /// Whether each built-in problem saves in a subfolder of its name.
     pub saves_in_subfolders: bool,
     junit: Option<JUnit>,
+    pub page: Option<Page>,
     has_reported: bool,
     has_fault: bool,
     pub is_inconclusive: bool,
@@ -56,7 +60,7 @@ pub(super) struct Reporter {
 }
 
 impl Reporter {
-    /// Runs a searching command. The JUnit report is written however that ends.
+    /// Runs a searching command. The JUnit report and the page are written however that ends.
     pub fn run(
         search: &SearchOptions,
         command: impl FnOnce(&mut Self) -> Result<(), Error>,
@@ -67,6 +71,7 @@ impl Reporter {
             save: search.save.clone(),
             saves_in_subfolders: false,
             junit: junit.transpose()?,
+            page: search.html.clone().map(Page::start).transpose()?,
             has_reported: false,
             has_fault: false,
             is_inconclusive: false,
@@ -75,6 +80,7 @@ impl Reporter {
         let ended = command(&mut reporter);
         progress::end();
         (reporter.junit.iter_mut()).try_for_each(|junit| junit.write(ended.as_ref().err()))?;
+        (reporter.page.iter()).try_for_each(|page| page.write(ended.as_ref().err()))?;
         match ended {
             Err(Error::Interrupted) if reporter.has_reported => Ok(Status::Interrupted),
             Err(error) => Err(error),
@@ -205,6 +211,7 @@ impl Reporter {
             output::tell(&terminal::report(&entry));
         }
         self.has_reported = true;
+        self.page.iter_mut().for_each(|page| page.add(&entry));
         self.has_fault |= entry.is_fault();
         self.is_inconclusive |= entry.doubt().is_some();
         (self.junit.iter_mut()).try_for_each(|junit| junit.add(&entry))?;

@@ -6,6 +6,7 @@ use banrye_check::record::{ProgramRecord, Reached};
 use banrye_check::wording::amount;
 use banrye_engine::input::quantity::Amount;
 
+pub(super) const HEADING: [&str; 4] = ["", "allowed", "tried", "answers checked"];
 const MOST_ROWS: usize = 8;
 const LONGEST_NAME: usize = 30;
 
@@ -19,7 +20,7 @@ fn range(low: Option<Amount>, high: Option<Amount>) -> String {
     }
 }
 
-fn cells(
+pub(super) fn cells(
     Reached {
         quantity,
         extent,
@@ -45,7 +46,7 @@ pub(super) fn table(program: &ProgramRecord) -> Vec<String> {
         return Vec::new();
     }
     let (cells, reached): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
-    let (heading, lines) = aligned(&["", "allowed", "tried", "answers checked"], &cells, 0..0);
+    let (heading, lines) = aligned(&HEADING, &cells, 0..0);
     let marked = |(line, it): (String, Reached<'_>)| match it.is_far_from_bound() {
         true => paint(NOTICE, line),
         false => line,

@@ -92,6 +92,7 @@ impl<'a> ScanReport<'a> {
         self.unchanged += 1;
         let file = file.to_string_lossy();
         let problem = problem.map_or(file.to_string(), |it| it.to_string());
+        (self.reporter.page.iter_mut()).for_each(|page| page.add_unrun(&problem, &file, None));
         (self.reporter.junit.iter_mut())
             .try_for_each(|junit| junit.add_unrun(&problem, &file, None))
     }
@@ -104,6 +105,9 @@ impl<'a> ScanReport<'a> {
             junit.add_unrun(problem.as_deref().unwrap_or("banrye"), &file, Some(why))?;
         }
         let why = printable(why.lines().next().unwrap_or_default());
+        if let Some(page) = &mut self.reporter.page {
+            page.add_unrun(problem.as_deref().unwrap_or_default(), &file, Some(&why));
+        }
         let rest = format!(
             "{}: {}",
             printable(&file).replace('\n', "\\n"),

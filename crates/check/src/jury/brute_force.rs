@@ -26,7 +26,7 @@ pub fn with_brute_force<T>(
     let monitor = Arc::new(Monitor::interrupted_by(&INTERRUPTED));
     let context = Arc::new(HelperContext::new(parts, monitor, 1));
     let helper = parts.references.first().map(|it| Helper::new(it, &context));
-    let Some(helper) = helper.filter(|it| it.build().is_ok()) else {
+    let Some(helper) = helper.filter(|it| it.build_for_preview().is_ok()) else {
         return guess(None);
     };
     let limits = Limits {

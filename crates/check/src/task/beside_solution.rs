@@ -2,6 +2,7 @@
 //! or can be guessed from those.
 
 use std::path::Path;
+use std::thread;
 
 use super::given_parts::GivenParts;
 use crate::formats::description::{ConstraintsSource, Description};
@@ -14,6 +15,7 @@ use crate::usage_error::UsageError;
 use crate::wording::counted;
 use banrye_engine::Error;
 use banrye_rules::guess::Guess;
+use banrye_run::{BuildOptions, build_draft};
 
 pub const RULES_FILE: &str = "constraints.txt";
 
@@ -132,8 +134,18 @@ pub fn add_to(
         return Ok(Some((samples, None)));
     }
     let inputs = inputs_of(&samples)?;
-    let guess =
-        with_brute_force(parts, |it| Guess::tested(&inputs, it)).ok_or(UsageError::NoGuess)?;
+    let guess = thread::scope(|scope| {
+        // The search finds this build in the cache, so the solution need not wait for the brute force.
+        let options = BuildOptions {
+            warm: !parts.fresh,
+            testlib_folder: parts.testlib_folder.clone(),
+            ..BuildOptions::default()
+        };
+        let _ = thread::Builder::new()
+            .spawn_scoped(scope, move || drop(build_draft(solution, &options)));
+        with_brute_force(parts, |it| Guess::tested(&inputs, it))
+    });
+    let guess = guess.ok_or(UsageError::NoGuess)?;
     let rules = guess.text();
     let option = as_option(&rules);
     listener(News::Guess(&format!("Guessing the rules:  {option}")));

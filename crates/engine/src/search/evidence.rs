@@ -9,7 +9,7 @@ use crate::ProblemError;
 use crate::input::case::{Case, Origin};
 use crate::input::quantity::{Amount, Extent};
 use crate::input::text;
-use crate::judge::verdict::Failure;
+use crate::judge::verdict::{Cost, Failure};
 
 /// The distinct inputs whose answers must be checked, unless there are no more.
 pub const ENOUGH_CHECKED: u64 = 1000;
@@ -27,6 +27,8 @@ pub struct Evidence {
     pub smallest_unchecked: Option<Case>,
     /// Whether an input that was drawn with every count at its largest has passed.
     pub has_passed_largest: bool,
+    /// The length and the cost of the slowest input, by the logarithm of its length.
+    pub slowest_by_size: BTreeMap<u32, (usize, Cost)>,
     /// By the index of the quantity.
     pub reach: BTreeMap<usize, Reach>,
     /// The smallest failure that the judge could not vouch for, and why it could not.
@@ -67,6 +69,7 @@ impl Evidence {
         self.note_size(case);
         self.largest = self.largest.max(case.text.len());
         self.note_checked(case, seen.is_checked);
+        self.add_cost((case.text.len(), seen.cost));
         self.add_extents(extents, seen.is_checked);
         if let Some((failure, places)) = seen.rounding.as_deref() {
             self.add_rounding(case, failure, *places);
@@ -111,6 +114,7 @@ impl Evidence {
         self.has_passed_largest |= other.has_passed_largest;
         (other.largest_checked.iter()).for_each(|case| self.note_checked(case, true));
         (other.smallest_unchecked.iter()).for_each(|case| self.note_checked(case, false));
+        (other.slowest_by_size.into_values()).for_each(|it| self.add_cost(it));
         other.reach.into_values().for_each(|it| self.add_reach(it));
         if let Some((found, why)) = &other.dropped {
             self.add_dropped(&found.input, &found.failure, why);
@@ -118,6 +122,14 @@ impl Evidence {
         if let Some((found, places)) = &other.roughest {
             self.add_rounding(&found.input, &found.failure, *places);
         }
+    }
+
+    fn add_cost(&mut self, run: (usize, Cost)) {
+        let known = self
+            .slowest_by_size
+            .entry(run.0.max(1).ilog2())
+            .or_insert(run);
+        *known = std::cmp::max_by_key(*known, run, |it| it.1.time);
     }
 
     fn add_reach(&mut self, more: Reach) {

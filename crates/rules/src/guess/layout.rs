@@ -30,14 +30,14 @@ pub(super) enum Count {
 }
 
 /// Single values, and then perhaps a list, in consecutive columns.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub(super) struct Row {
     pub first: ColumnId,
     pub singles: usize,
     pub list: Option<Count>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub(super) enum Part {
     Row(Row),
     /// A line that is one value, spaces and all.

@@ -7,6 +7,7 @@
 
 mod by_brute_force;
 mod columns;
+mod figure;
 mod layout;
 mod numbers;
 mod observed;
@@ -25,6 +26,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::constraints::Constraints;
 use by_brute_force::Probe;
 pub use by_brute_force::{BruteForce, Reply};
+pub use figure::Figure;
 use layout::{ColumnId, Part, Table};
 use sketch::{Column, Described, ObservedProperty, Sketch};
 pub use statement::Statement;

@@ -51,18 +51,12 @@ pub(super) fn describe(observed: &Observed<'_>, depth: usize, is_count: bool) ->
         column.habits.push(ObservedProperty::NotZero);
     }
     let parities = BTreeSet::from_iter(different.iter().map(|it| it.rem_euclid(2)));
-    // A few are enough for a number that stands alone, since wider rules drop the habit.
-    let enough = match depth {
-        _ if observed.is_wary() => 1,
-        0 if low > 2 => 2,
-        _ => 5,
+    let enough = match () {
+        () if observed.is_wary() => 1,
+        () if (is_count || observed.id == 0) && low % 2 == 0 && low > 2 => 2,
+        () => 5,
     };
-    let seen = if depth == 0 {
-        values.len()
-    } else {
-        different.len()
-    };
-    if places == 0 && !observed.is_listed && parities.len() == 1 && seen >= enough {
+    if places == 0 && !observed.is_listed && parities.len() == 1 && different.len() >= enough {
         column
             .habits
             .push(ObservedProperty::Parity(low.rem_euclid(2)));

@@ -10,8 +10,11 @@ const BREADTHS: [usize; 4] = [100, 16, 5, 2];
 const MOST_COLUMNS: usize = 200;
 /// Only the latest numbers are tried as counts.
 const MOST_COUNTS: usize = 8;
-/// So many lines are tried as the beginning of a test case.
-const MOST_CASE_STARTS: usize = 8;
+/// So many lines are tried as the beginning of a test case, which has at most so many parts. Of its
+/// beginnings with one number of parts, so many are extended.
+const CASE_STARTS: usize = 20;
+const CASE_PARTS: usize = 6;
+const CASE_BREADTH: usize = 40;
 
 /// The beginning of a block.
 #[derive(Clone)]
@@ -76,6 +79,9 @@ impl<'a> Partial<'a> {
         let mut offers = self.lines(depth);
         if depth + 1 < BREADTHS.len() {
             offers.extend(self.repeats(depth));
+        }
+        if depth == 0 {
+            offers.extend(self.test_cases());
         }
         let offers = offers.into_iter().filter(|it| it.2 <= MOST_COLUMNS);
         offers.filter_map(|it| self.with(it)).collect()
@@ -200,41 +206,85 @@ impl<'a> Partial<'a> {
         offers
     }
 
-    /// The blocks that a loop may repeat, if it begins here in these samples.
-    fn bodies(&self, entered: &[usize], depth: usize) -> Vec<Self> {
-        let from = |mut cursors: Vec<Cursor<'a>>| {
-            cursors.iter_mut().for_each(Cursor::enter);
-            let start = Self {
-                parts: Vec::new(),
-                cursors,
-                price: 0,
-                next_column: self.next_column + 1,
-                singles: self.singles.clone(),
-            };
-            blocks(start, depth + 1)
-        };
-        let cursors = Vec::from_iter(entered.iter().map(|&it| self.cursors[it].clone()));
-        let mut bodies = Vec::from_iter(from(cursors.clone()));
-        // The first test case is often too small to show its layout, which any other may.
-        if let (0, [_], [_], Some(longest)) =
-            (depth, &self.parts[..], &self.singles[..], cursors.last())
-        {
-            let width = |line: usize| longest.lines[line].len();
-            let starts = (longest.line + 1..longest.lines.len())
-                .filter(|&it| width(it) == width(longest.line));
-            let starts = Vec::from_iter(starts);
-            for &line in starts.iter().step_by(starts.len() / MOST_CASE_STARTS + 1) {
-                let mut cursor = longest.clone();
-                cursor.line = line;
-                bodies.extend(from(vec![cursor]).filter(|it| it.parts.len() > 1));
-            }
-            bodies.sort_by_key(|it| it.price);
+    /// The start of a loop's body, in some of the samples.
+    fn inside(&self, cursors: impl Iterator<Item = Cursor<'a>>) -> Self {
+        let mut cursors = Vec::from_iter(cursors);
+        cursors.iter_mut().for_each(Cursor::enter);
+        Self {
+            parts: Vec::new(),
+            cursors,
+            price: 0,
+            next_column: self.next_column + 1,
+            singles: self.singles.clone(),
         }
-        let is_new = |&nth: &usize| bodies[..nth].iter().all(|it| it.parts != bodies[nth].parts);
-        (0..bodies.len())
-            .filter(is_new)
-            .map(|it| bodies[it].clone())
-            .collect()
+    }
+
+    /// The usual parts of a test case: a row, or a counted run of rows or of queries.
+    fn plain_extensions(&self) -> impl Iterator<Item = Self> {
+        let is_plain = |offer: &Offer| matches!(&offer.0, Part::Row(row) if matches!(row.list, None | Some(Count::Of(_))));
+        let mut offers = Vec::from_iter(self.lines(1).into_iter().filter(is_plain));
+        let inside = self.inside(self.cursors.iter().cloned());
+        let mut rounds = Vec::from_iter(inside.lines(2).into_iter().filter(is_plain));
+        let first = inside.next_column;
+        rounds.push((Part::Query(first), 400, first + WIDEST * WIDEST));
+        for (count, price) in self.counts().into_iter().filter(|it| it.1 < 100) {
+            let repeated = |(part, own, next): &Offer| {
+                (
+                    Part::Repeat(count.clone(), vec![part.clone()]),
+                    30 + price + own,
+                    *next,
+                )
+            };
+            offers.extend(rounds.iter().map(repeated));
+        }
+        offers.into_iter().filter_map(|it| self.with(it))
+    }
+
+    /// Loops over test cases of several lines, after a lone number. A case is often too small to
+    /// show its layout, so each line that may begin one is tried.
+    fn test_cases(&self) -> Vec<Offer> {
+        let count = Count::Of(LinearTerm::to(0));
+        let longest = self.cursors.iter().max_by_key(|it| it.rest().len());
+        let has_room = |it: &&Cursor| {
+            it.count(&count)
+                .is_some_and(|cases| (2..=it.rest().len() / 2).contains(&cases))
+        };
+        let ([_], [_], Some(longest)) =
+            (&self.parts[..], &self.singles[..], longest.filter(has_room))
+        else {
+            return Vec::new();
+        };
+        let width = |line: usize| longest.lines[line].len();
+        let starts =
+            (longest.line..longest.lines.len()).filter(|&it| width(it) == width(longest.line));
+        let mut offers = Vec::<Offer>::new();
+        for line in starts.take(CASE_STARTS) {
+            let mut start = self.inside([longest.clone()].into_iter());
+            (start.cursors[0].line, start.singles) = (line, Vec::new());
+            let mut bodies = vec![start];
+            for _ in 0..CASE_PARTS {
+                bodies = bodies.iter().flat_map(Self::plain_extensions).collect();
+                bodies.sort_by_key(|it| it.price);
+                bodies.truncate(CASE_BREADTH);
+                for body in bodies
+                    .iter()
+                    .filter(|it| it.singles.iter().any(|it| it.1 > 0))
+                {
+                    // Counts that fit in every case do so by no chance.
+                    let offer = (
+                        Part::Repeat(count.clone(), body.parts.clone()),
+                        40 + body.price / 2,
+                        body.next_column,
+                    );
+                    let is_whole = self.with(offer.clone()).is_some_and(|it| it.has_read_all());
+                    offers.extend(is_whole.then_some(offer));
+                }
+            }
+            if !offers.is_empty() {
+                break;
+            }
+        }
+        offers
     }
 
     fn repeats(&self, depth: usize) -> Vec<Offer> {
@@ -282,7 +332,10 @@ impl<'a> Partial<'a> {
                 continue;
             }
             let entered = Vec::from_iter((0..rounds.len()).filter(|&nth| rounds[nth] > 0));
-            let bodies = (bodies.entry(entered)).or_insert_with_key(|it| self.bodies(it, depth));
+            let bodies = bodies.entry(entered).or_insert_with_key(|entered| {
+                let start = self.inside(entered.iter().map(|&it| self.cursors[it].clone()));
+                blocks(start, depth + 1).collect()
+            });
             let price = 30 + price + 30 * u32::from(self.most(&count) == 1);
             for body in bodies {
                 // Of two equal numbers, the first counts a grid's rows, and the second edges.

@@ -220,6 +220,14 @@ fn several_test_cases_are_told_apart_however_small_the_first_is() {
             "; tree n {",
         ),
         ("3\n1\n4\n1 2\n2 3\n2 4\n3\n1 2\n1 3", "; tree n {"),
+        (
+            "4\n2\n7 4 6 9\n2\n3 8 7 6\n3\n2 8 8 2 3 5\n1\n9 2",
+            "a[2*n]",
+        ),
+        (
+            "3\n1 3\n7\n1 1\n1 1\n1 1\n1 2\n6\n1 1\n1 1\n2 2\n2 5\n2 2\n1 2",
+            "; repeat m ",
+        ),
         ("3\n1 1\n5\n7\n4 2\n1 5 5 2\n3 3\n2 3\n9 9\n1 4 1", "b[m]"),
     ] {
         let rules = Guess::of(&[sample]).unwrap().text();
