@@ -192,7 +192,7 @@ pub(super) struct Tests {
     #[arg(long, default_value = "pairs", ignore_case = true)]
     pub format: TestFormat,
     /// How many tests to keep, unless the wrong solutions need more
-    #[arg(long, value_name = "N", default_value_t = 15, value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u16).range(1..))]
     pub count: u16,
     /// How many changed copies of an accepted solution stand in for unwritten wrong ones
     #[arg(long, value_name = "N", default_value_t = 24)]

@@ -147,7 +147,7 @@ impl<P: Problem> Task for BuiltIn<P> {
         &self.about
     }
 
-    fn inputs(&self) -> &dyn Inputs<Case> {
+    fn inputs(&self) -> &(dyn Inputs<Case> + Sync) {
         &self.printed
     }
 

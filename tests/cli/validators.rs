@@ -269,3 +269,23 @@ fn a_checktestdata_script_validates_draws_and_shrinks() {
         stress("wrong.ctd").ends(3, &["wrong.ctd", "2:1"]);
     }
 }
+
+#[test]
+fn a_count_that_a_remedy_ties_to_another_is_still_grown_to_its_bound() {
+    let connected = "int n = inf.readInt(2, 50); inf.readSpace(); int m = inf.readInt(1, 1000); inf.readEoln();
+        std::set<std::pair<int, int>> seen; std::vector<int> part(n + 1);
+        for (int i = 0; i <= n; i++) part[i] = i;
+        for (int i = 0; i < m; i++) {
+            int a = inf.readInt(1, n); inf.readSpace(); int b = inf.readInt(1, n); inf.readEoln();
+            ensure(a != b); seen.insert(std::minmax(a, b));
+            std::replace(part.begin(), part.end(), +part[a], +part[b]);
+        }
+        ensure((int) seen.size() == m); ensure(std::count(part.begin(), part.end(), part[1]) == n);";
+    let edges = "int(input().split()[1])";
+    let [capped, right] = [
+        format!("print(min(200, {edges}))"),
+        format!("print({edges})"),
+    ];
+    let ran = stress(connected, "", &capped, &right);
+    ran.ends(1, &[]);
+}

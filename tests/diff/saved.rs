@@ -179,3 +179,32 @@ fn only_a_finding_that_its_own_generator_no_longer_gives_is_pointed_out() {
     );
     assert_eq!((status, output.matches("warning").count()), (Some(0), 1));
 }
+
+#[test]
+fn a_fuzzers_bytes_are_a_strategys_numbers_and_their_finding_is_replayed() {
+    use proptest::prelude::*;
+    let folder = tempfile::tempdir().unwrap();
+    let diff = || {
+        let diff = Diff::from_strategy("stream", (any::<u32>(), any::<Option<u8>>()));
+        let diff = diff
+            .oracle(|_| false)
+            .solver("fast", |it| it.0 == 0x5a17_c3e9);
+        diff.findings_in(folder.path()).seed(1).cases(50)
+    };
+    diff().fuzz(&[0; 64]);
+    assert_says(
+        &panic_of(|| diff().fuzz(&0x5a17_c3e9_u32.to_le_bytes())),
+        &["(1511506921, "],
+    );
+    assert_says(
+        &panic_of(|| diff().assert()),
+        &["a saved finding that still fails"],
+    );
+
+    // It would use up any bytes, and then hang.
+    let kinds = proptest::collection::vec(prop_oneof![0..3u8, 5..8u8, 10..13u8], 50);
+    Diff::from_strategy("splits", kinds)
+        .oracle(Vec::len)
+        .solver("same", Vec::len)
+        .fuzz(&[0; 64]);
+}

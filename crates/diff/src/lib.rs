@@ -15,6 +15,7 @@ mod choices;
 mod debug_text;
 mod diff;
 mod guard;
+mod guide;
 pub mod problem;
 mod recipe;
 mod search;

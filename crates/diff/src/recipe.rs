@@ -26,12 +26,42 @@ pub(crate) enum Recipe {
     Choices(Tokens),
     /// The seed of a strategy's tree, and the steps taken in it.
     Walk(u64, Arc<[Step]>),
+    /// The same, with a fuzzer's bytes as the strategy's random numbers.
+    Stream(Arc<[u8]>, Arc<[Step]>),
+}
+
+/// Where a strategy gets its random numbers.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) enum Randomness {
+    Seed(u64),
+    Stream(Arc<[u8]>),
+}
+
+impl Randomness {
+    pub fn after(self, steps: Arc<[Step]>) -> Recipe {
+        match self {
+            Self::Seed(seed) => Recipe::Walk(seed, steps),
+            Self::Stream(bytes) => Recipe::Stream(bytes, steps),
+        }
+    }
+}
+
+pub(crate) fn seed_of(bytes: &[u8]) -> u64 {
+    (bytes.iter()).fold(0, |seed, &byte| case_seed(seed, byte.into()))
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq, Hash, Serialize)]
 pub(crate) enum Step {
     Simplify,
     Complicate,
+}
+
+fn letters(steps: &[Step]) -> String {
+    let letter = |step: &Step| match step {
+        Step::Simplify => 's',
+        Step::Complicate => 'c',
+    };
+    steps.iter().map(letter).collect()
 }
 
 /// The form in a file of findings.
@@ -51,12 +81,10 @@ impl fmt::Display for Recipe {
                     .iter()
                     .try_for_each(|token| write!(formatter, " {token}"))
             }
-            Self::Walk(seed, steps) => {
-                write!(formatter, "strategy {seed} ")?;
-                steps.iter().try_for_each(|step| match step {
-                    Step::Simplify => formatter.write_str("s"),
-                    Step::Complicate => formatter.write_str("c"),
-                })
+            Self::Walk(seed, steps) => write!(formatter, "strategy {seed} {}", letters(steps)),
+            Self::Stream(bytes, steps) => {
+                let bytes = String::from_iter(bytes.iter().map(|byte| format!("{byte} ")));
+                write!(formatter, "stream {bytes}{}", letters(steps))
             }
             _ => write!(formatter, "{self:?}"),
         }
@@ -104,14 +132,14 @@ impl Recipe {
     }
 
     /// The recipe as a strategy takes it.
-    pub fn walk(&self) -> Option<(u64, &[Step])> {
-        let mix = |seed, &byte: &u8| case_seed(seed, byte.into());
-        match self {
-            Self::Seed(seed) => Some((*seed, &[])),
-            Self::Bytes(bytes) => Some((bytes.iter().fold(0, mix), &[])),
-            Self::Walk(seed, steps) => Some((*seed, steps)),
-            _ => None,
-        }
+    pub fn walk(&self) -> Option<(Randomness, &[Step])> {
+        Some(match self {
+            Self::Seed(seed) => (Randomness::Seed(*seed), &[]),
+            Self::Bytes(bytes) => (Randomness::Seed(seed_of(bytes)), &[]),
+            Self::Walk(seed, steps) => (Randomness::Seed(*seed), steps),
+            Self::Stream(bytes, steps) => (Randomness::Stream(Arc::clone(bytes)), steps),
+            _ => return None,
+        })
     }
 
     /// The bits of the NaNs among its choices that `Debug` does not tell from the usual one.
@@ -145,6 +173,14 @@ impl Recipe {
                 .map(|word| word.parse().ok())
                 .collect::<Option<Vec<Token>>>()
                 .map(|tokens| Self::Choices(tokens.into())),
+            "stream" => {
+                let (bytes, steps): (Vec<_>, Vec<_>) =
+                    words.partition(|it| it.parse::<u8>().is_ok());
+                Some(Self::Stream(
+                    bytes.iter().flat_map(|it| it.parse().ok()).collect(),
+                    steps.concat().chars().map(step).collect::<Option<_>>()?,
+                ))
+            }
             "strategy" => {
                 let seed = words.next()?.parse().ok()?;
                 Some(Self::Walk(

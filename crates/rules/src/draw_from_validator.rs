@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use crate::guess::{IsValid, Learnt};
 use crate::line_end_spaces;
-use crate::sample_words::SampleWords;
 use crate::validator_backwards::{Backwards, SMALL_BUDGET, Validate};
 use banrye_engine::Error;
 use banrye_engine::input::Text;
@@ -21,6 +20,8 @@ pub struct Materials<'a> {
     pub is_valid: Arc<IsValid>,
     /// The validator as built with our header, and its source.
     pub backwards: Option<(Arc<Validate>, &'a str)>,
+    /// The numbers in its source, among which its limits must be.
+    pub numbers: Vec<i128>,
     /// Valid inputs.
     pub examples: Vec<Text>,
     /// Makes some more. It is slow, so it is called only if there are none and they are wanted.
@@ -33,7 +34,6 @@ pub struct FromValidator {
     is_valid: Arc<IsValid>,
     backwards: Option<TriedBackwards>,
     from_examples: Learnt,
-    words: SampleWords,
     has_examples: bool,
     allows_margins: bool,
 }
@@ -78,14 +78,16 @@ impl FromValidator {
         tracing::debug!(trial_inputs = drawn.len(), "ready to draw");
         let shows_margins = examples.iter().any(|it| line_end_spaces::has_any(it))
             || (examples.is_empty() && drawn.iter().all(|it| line_end_spaces::has_any(it)));
-        let words = SampleWords::of(&examples);
         examples.extend(drawn);
         let shared = Arc::clone(&is_valid);
         Ok(Self {
             is_valid,
             backwards: tried,
-            from_examples: Learnt::new(Box::new(move |text| shared(text)), &examples),
-            words,
+            from_examples: Learnt::new(
+                Box::new(move |text| shared(text)),
+                &examples,
+                materials.numbers,
+            ),
             has_examples: !examples.is_empty(),
             allows_margins: materials.trusts_spacing || shows_margins,
         })
@@ -169,7 +171,7 @@ impl Draw for FromValidator {
         };
         let backwards = self.backwards.as_ref().filter(has_its_turn);
         let drawn = backwards.map(|it| it.draw(request, &*self.is_valid));
-        let mut drawn = match drawn.transpose()?.flatten() {
+        let drawn = match drawn.transpose()?.flatten() {
             Some(drawn) if !drawn.fell_short => Some(drawn),
             short
                 if request.budget <= SMALL_BUDGET
@@ -180,13 +182,6 @@ impl Draw for FromValidator {
             short => (short.into_iter().chain(self.from_examples.draw(request)?))
                 .max_by_key(|drawn| drawn.text.len()),
         };
-        if let Some(drawn) = drawn.as_mut().filter(|_| request.budget <= SMALL_BUDGET)
-            && let Some(text) = self.words.put_into(&drawn.text, request.seed)
-            && (self.is_valid)(&text)?
-        {
-            (drawn.text, drawn.description) = (text, "with the words of known inputs".into());
-            drawn.extents = None;
-        }
         match drawn {
             Some(drawn) if !self.allows_margins && line_end_spaces::has_any(&drawn.text) => {
                 let Some(text) = line_end_spaces::filled(&drawn.text) else {

@@ -8,6 +8,5 @@ mod find_limit;
 pub mod guess;
 pub mod line_end_spaces;
 pub mod mutate;
-mod sample_words;
 pub mod shapes;
 pub mod validator_backwards;

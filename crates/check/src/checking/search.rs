@@ -373,7 +373,7 @@ impl Session<'_> {
         found.map_or(Ok(()), |found| self.take_finding(found, record))
     }
 
-    pub fn run(&self, inputs: &dyn Inputs<Case>, plan: &Plan) -> Result<Searched, Error> {
+    pub fn run(&self, inputs: &(dyn Inputs<Case> + Sync), plan: &Plan) -> Result<Searched, Error> {
         let Checking { task, monitor, .. } = self.checking;
         let setting = Setting {
             inputs,

@@ -3,76 +3,23 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use banrye_engine::judge::compare::tokens;
+use banrye_engine::input::size::Size;
 
-/// The two things that slow a brute force: how many values there are, and how large they are.
-/// Both are coarse, so that one time-out says something about many inputs.
+/// A coarse [`Size`], so that one time-out says something about many inputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Magnitude {
     count: u32,
     value: u32,
 }
 
-/// The same two things, exactly.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Size {
-    count: usize,
-    value: u64,
-}
-
-impl Size {
-    pub fn of(input: &[u8]) -> Self {
-        const LONGEST_NUMBER: usize = 20;
-        let mut size = Self::default();
-        for token in tokens(input) {
-            let unsigned = token.strip_prefix(b"-").unwrap_or(token);
-            if unsigned.len() <= LONGEST_NUMBER && unsigned.iter().all(u8::is_ascii_digit) {
-                let digits = unsigned.iter().map(|digit| u64::from(digit - b'0'));
-                let value = digits.fold(0, |sum: u64, digit| {
-                    sum.saturating_mul(10).saturating_add(digit)
-                });
-                size = size.max(Self {
-                    count: size.count + 1,
-                    value,
-                });
-            } else {
-                size.count += token.len();
-            }
-        }
-        size
-    }
-
-    pub fn magnitude(self) -> Magnitude {
-        Magnitude {
-            count: (self.count + 1).ilog2(),
-            value: (self.value.max(1).ilog10() / 2).min(4),
-        }
-    }
-
-    /// Whether even an exponential method should be done with it at once.
-    pub fn is_tiny(self) -> bool {
-        self.count <= 10 && self.value <= 10
-    }
-
-    pub fn max(self, other: Self) -> Self {
-        Self {
-            count: self.count.max(other.count),
-            value: self.value.max(other.value),
-        }
-    }
-
-    /// Whether it has no more values than the other, and no larger one.
-    pub fn is_within(self, other: Self) -> bool {
-        self.count <= other.count && self.value <= other.value
-    }
-
-    /// Whether it has a quarter of the other's values at most, and no larger one.
-    pub fn is_well_within(self, other: Self) -> bool {
-        self.count * 4 <= other.count && self.value <= other.value
-    }
-}
-
 impl Magnitude {
+    pub fn of(size: Size) -> Self {
+        Self {
+            count: (size.count + 1).ilog2(),
+            value: (size.value.max(1).ilog10() / 2).min(4),
+        }
+    }
+
     fn is_within(self, other: Self) -> bool {
         self.count <= other.count && self.value <= other.value
     }
@@ -139,7 +86,7 @@ mod tests {
     use super::*;
 
     fn numbers(count: usize, value: u64) -> Magnitude {
-        Size::of(format!("{value} ").repeat(count).as_bytes()).magnitude()
+        Magnitude::of(Size::of(format!("{value} ").repeat(count).as_bytes()))
     }
 
     #[test]

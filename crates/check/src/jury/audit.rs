@@ -24,10 +24,6 @@ const CLOCK_TICK: Duration = Duration::from_millis(1050);
 struct Agreement<'a>(&'a JuryJudge);
 
 impl Test<Case> for Agreement<'_> {
-    fn batch(&self) -> usize {
-        1
-    }
-
     fn run(&self, input: &Case, mode: RunMode, _: &mut Tally) -> Result<Trial, Error> {
         let thoroughness = if input.origin.is_authored() {
             RunMode::Final

@@ -1,11 +1,12 @@
 //! Runs a reference for the sake of a guess at the rules, and spends little time on that.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::helper::{Helper, HelperContext, REFUSAL, timed_out};
 use crate::formats::description::Description;
+use banrye_engine::input::size::Size;
 use banrye_engine::judge::RunMode;
 use banrye_engine::search::monitor::Monitor;
 use banrye_rules::guess::{BruteForce, Reply};
@@ -16,7 +17,7 @@ use banrye_run::sys::INTERRUPTED;
 
 const FOR_ONE_RUN: Duration = Duration::from_millis(300);
 const FOR_ALL_RUNS: Duration = Duration::from_secs(3);
-const MOST_TIME_OUTS: u32 = 4;
+const MOST_TIME_OUTS: usize = 3;
 
 /// `guess` gets the problem's first reference, if it can be built. The search says why it cannot.
 pub fn with_brute_force<T>(
@@ -34,9 +35,14 @@ pub fn with_brute_force<T>(
         sleep: FOR_ONE_RUN,
         ..context.limits
     };
-    let (started, time_outs) = (Instant::now(), Cell::new(0));
+    let (started, time_outs) = (Instant::now(), RefCell::new(Vec::<Size>::new()));
     guess(Some(&|input| {
-        if started.elapsed() > FOR_ALL_RUNS || time_outs.get() >= MOST_TIME_OUTS {
+        let size = Size::of(input);
+        let is_beyond = time_outs.borrow().iter().any(|it| it.is_within(size));
+        if is_beyond
+            || started.elapsed() > FOR_ALL_RUNS
+            || time_outs.borrow().len() >= MOST_TIME_OUTS
+        {
             return None;
         }
         let job = Job {
@@ -48,7 +54,7 @@ pub fn with_brute_force<T>(
             End::Exited(0) => Some(Reply::Answer(run.stdout)),
             End::Exited(REFUSAL) => None,
             _ if timed_out(&run) => {
-                time_outs.update(|it| it + 1);
+                time_outs.borrow_mut().push(size);
                 None
             }
             _ => Some(Reply::Crash),

@@ -132,6 +132,7 @@ impl LazyFromValidator {
         let learnt = FromValidator::new(Materials {
             is_valid: Arc::new(move |text| authored.validity.accepts(text)),
             backwards: validator.backwards(transcript.clone())?,
+            numbers: validator.numbers(),
             examples: stored_examples(&self.authored)?,
             generate: &|| generated_examples(&self.authored),
             trusts_spacing: self.policy.trusts_spacing_of_validator,
@@ -149,7 +150,7 @@ impl LazyFromValidator {
     }
 }
 
-fn stored_examples(authored: &Authored) -> Result<Vec<Text>, Error> {
+pub(super) fn stored_examples(authored: &Authored) -> Result<Vec<Text>, Error> {
     let small = authored.stored.iter().filter(|case| !case.is_bulky);
     usable(
         small

@@ -1,7 +1,7 @@
 //! A problem's files as the inputs of a search.
 
 use std::cmp::Ordering;
-use std::sync::{Arc, Once};
+use std::sync::{Arc, Once, OnceLock};
 
 use super::authored::Authored;
 use super::drawing::{self, Drawing};
@@ -38,6 +38,7 @@ pub struct JuryInputs {
     allows_new: bool,
     policy: Policy,
     builder: Once,
+    sample_letters: OnceLock<Vec<u8>>,
 }
 
 impl JuryInputs {
@@ -48,7 +49,19 @@ impl JuryInputs {
             allows_new: true,
             policy,
             builder: Once::new(),
+            sample_letters: OnceLock::new(),
         }
+    }
+
+    /// With the digits and the minus sign.
+    pub(super) fn sample_letters(&self) -> &[u8] {
+        self.sample_letters.get_or_init(|| {
+            let samples = drawing::stored_examples(&self.authored).unwrap_or_default();
+            let is_used = |byte: &u8| {
+                b"0123456789-".contains(byte) || samples.iter().any(|it| it.contains(byte))
+            };
+            (0..=u8::MAX).filter(is_used).collect()
+        })
     }
 
     pub(super) fn has_new(&self) -> bool {
@@ -250,10 +263,10 @@ impl InputsOnRequest<Case> for JuryInputs {
         Ok((Case::new(drawn.text, origin), drawn.capped))
     }
 
-    fn parts<'a>(&self, input: &'a Case) -> (&'a [u8], Option<&'a Request>) {
+    fn request_of<'a>(&self, input: &'a Case) -> Option<&'a Request> {
         match &input.origin {
-            Origin::Drawn { request, .. } => (&input.text, request.as_deref()),
-            _ => (&input.text, None),
+            Origin::Drawn { request, .. } => request.as_deref(),
+            _ => None,
         }
     }
 }

@@ -14,7 +14,15 @@ use banrye_engine::judge::compare::tokens;
 use banrye_rules::mutate;
 
 impl Mutable<Case> for JuryInputs {
-    fn mutate(&self, parent: &Case, literals: &Literals, seed: u64) -> Result<Option<Case>, Error> {
+    fn mutate(
+        &self,
+        parent: Option<&Case>,
+        literals: &Literals,
+        seed: u64,
+    ) -> Result<Option<Case>, Error> {
+        let Some(parent) = parent else {
+            return Ok(None);
+        };
         let text = mutate::mutate(&parent.text, literals, seed);
         text.map_or(Ok(None), |text| self.with_text(parent, text))
     }
@@ -25,14 +33,14 @@ impl Mutable<Case> for JuryInputs {
     }
 
     /// What a validator leaves open the statement probably does not, so there a change brings in
-    /// no new letter and no larger number.
+    /// no letter that the samples lack, and no larger number.
     fn with_text(&self, parent: &Case, text: Vec<u8>) -> Result<Option<Case>, Error> {
         let validity = &self.authored.validity;
         if validity.stated.is_some() {
             return Ok(validity.accepts(&text)?.then(|| parent.mutated(text, None)));
         }
         let mut is_known = [false; 256];
-        for &byte in parent.text.iter().chain(b"0123456789-") {
+        for &byte in parent.text.iter().chain(self.sample_letters()) {
             is_known[usize::from(byte)] = true;
         }
         if !text.iter().all(|&it| is_known[usize::from(it)]) || !validity.accepts(&text)? {
@@ -50,12 +58,13 @@ impl Mutable<Case> for JuryInputs {
     }
 }
 
-/// An answer's kind is its first token's: a word's first letter, or a number's sign and length.
+/// An answer's kind is its first token's: a word's first letter, or a number's sign and rough length.
 pub(super) fn digest(answer: &[u8]) -> AnswerDigest {
     let first = tokens(answer).next().unwrap_or_default();
     AnswerDigest {
         hash: BuildHasherDefault::<DefaultHasher>::new().hash_one(answer),
         kind: match first {
+            [digit @ b'1'..=b'3'] => (*digit).into(),
             [b'1'..=b'9', rest @ ..] => 256 + rest.len().min(20) as u64 / 4,
             _ => first.first().copied().unwrap_or_default().into(),
         },

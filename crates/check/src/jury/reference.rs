@@ -3,11 +3,12 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use super::answerable_sizes::{Answerable, Size};
+use super::answerable_sizes::{Answerable, Magnitude};
 use super::helper::{Helper, REFUSAL, last_words, timed_out};
 use crate::formats::description::Description;
 use crate::jury::error::{FileError, Occasion};
 use banrye_engine::input::case::{Case, Origin};
+use banrye_engine::input::size::Size;
 use banrye_engine::judge::{Expected, Leeway, RunMode};
 use banrye_engine::sync::locked;
 use banrye_engine::{Error, NoVerdict, ProblemError, SearchError};
@@ -74,6 +75,11 @@ impl Reference {
         }
     }
 
+    /// A sample has its answer already, and is often far too large for a brute force.
+    pub fn is_spared(&self, input: &Case) -> bool {
+        matches!(input.origin, Origin::Stored { answer: Some(_) }) && !self.is_fast && !self.strict
+    }
+
     /// What a solution in its language would get.
     fn own_limits(&self) -> Result<Limits, Error> {
         Ok(self
@@ -89,11 +95,7 @@ impl Reference {
             (known.times, known.time_outs > 0)
         };
         let is_drawn = input.origin.is_drawn();
-        // A sample has its answer already, and is often far too large for a brute force.
-        if matches!(input.origin, Origin::Stored { answer: Some(_) })
-            && !self.is_fast
-            && !self.strict
-        {
+        if self.is_spared(input) {
             let to_start = times.map_or(PATIENCE_AFTER_A_HANG, |(quickest, _)| quickest * 4);
             let mode = if mode == RunMode::Final {
                 mode
@@ -186,7 +188,7 @@ impl Reference {
 
     pub fn reply(&self, input: &Case, size: Size, mode: RunMode) -> Result<Reply, Error> {
         let is_drawn = input.origin.is_drawn();
-        let magnitude = size.magnitude();
+        let magnitude = Magnitude::of(size);
         let has_come_near = {
             let known = &locked(&self.history).answerable;
             let is_beyond = match mode == RunMode::Final || is_edited(input) {
@@ -209,7 +211,7 @@ impl Reference {
         let mut history = locked(&self.history);
         if run.succeeded() {
             history.answerable.answered(magnitude, run.cpu);
-            history.largest_answered = history.largest_answered.max(size);
+            history.largest_answered = history.largest_answered.hull(size);
             history.has_printed |= !run.stdout.trim_ascii().is_empty();
             return Ok(Reply::Answer(run));
         }

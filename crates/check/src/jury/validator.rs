@@ -6,6 +6,7 @@ use super::error::FileError;
 use super::helper::Helper;
 use super::transcript::Transcript;
 use banrye_engine::Error;
+use banrye_engine::input::literals::Literals;
 use banrye_engine::judge::RunMode;
 use banrye_rules::ctd::Script;
 use banrye_rules::validator_backwards::{Library, Validate, ValidatorRun};
@@ -56,6 +57,16 @@ impl Validator {
             as_written,
             stand_in: OnceLock::new(),
         }
+    }
+
+    /// Those in its source, if that can be read.
+    pub fn numbers(&self) -> Vec<i128> {
+        let (mut literals, source) = (
+            Literals::default(),
+            read_file(&self.as_written.source.path, LARGEST_SOURCE),
+        );
+        literals.add(&decode(&source.unwrap_or_default()));
+        literals.numbers
     }
 
     pub fn script(&self) -> Result<Option<Arc<Script>>, Error> {

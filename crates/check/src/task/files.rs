@@ -113,7 +113,7 @@ impl Task for Files {
         &self.about
     }
 
-    fn inputs(&self) -> &dyn Inputs<Case> {
+    fn inputs(&self) -> &(dyn Inputs<Case> + Sync) {
         &self.jury.inputs
     }
 

@@ -36,7 +36,7 @@ pub type AnySubject = dyn Subject<Case, Vec<u8>> + Send;
 
 pub trait Task: Send + Sync {
     fn about(&self) -> &About;
-    fn inputs(&self) -> &dyn Inputs<Case>;
+    fn inputs(&self) -> &(dyn Inputs<Case> + Sync);
     fn judge(&self) -> &dyn Judge<Case, Vec<u8>>;
     fn shortcuts(&self) -> &Shortcuts;
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::candidates::{AnswerKind, Candidate, Collector, Goal, cover};
+use super::candidates::{AnswerKind, Candidate, Goal, Reference, candidates, cover};
 use super::suspects::{Suspect, mutants_of, wrong_submissions};
 use crate::checking::{Author, Checking, Running};
 use crate::conclude::{Conclusion, doubt_of_unread};
@@ -182,10 +182,9 @@ impl Builder<'_> {
         let (task, problem) = (self.task, &self.task.about().problem);
         let plan = self.share_of_plan(problem, CANDIDATES_SHARE);
         task.prepare(&plan)?;
-        let collector = Collector::new(task);
-        search(task.inputs(), &collector, &plan, self.workers.monitor)?
+        let outcome = search(task.inputs(), &Reference(task), &plan, self.workers.monitor)?
             .requiring_enough_judged()?;
-        let (found, slowest) = collector.finish();
+        let found = candidates(&outcome.corpus, task, self.workers)?;
         let sound = self.workers.map(found.into_iter(), |it| {
             Ok(self.is_sound(&it)?.then_some(it))
         })?;
@@ -193,7 +192,7 @@ impl Builder<'_> {
         if self.candidates.is_empty() {
             return Err(UsageError::NothingAnswered(problem.clone()).into());
         }
-        Ok(slowest)
+        Ok(outcome.tally.slowest.time)
     }
 
     /// Tries suspects on some candidates, each only as far as its first failure if `stops_early`.

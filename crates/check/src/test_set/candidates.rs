@@ -3,33 +3,34 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::sync::Mutex;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::{Duration, Instant};
 
 use crate::task::Task;
-use banrye_engine::Error;
 use banrye_engine::input::case::{Case, Origin};
 use banrye_engine::judge::RunMode;
 use banrye_engine::judge::compare::tokens;
 use banrye_engine::judge::verdict::Cost;
+use banrye_engine::search::corpus::{Corpus, Entry, Niche};
+use banrye_engine::search::parallel::Workers;
 use banrye_engine::search::tally::Tally;
 use banrye_engine::search::{Observation, Test, Trial};
-use banrye_engine::sync::locked;
+use banrye_engine::{Error, NoVerdict};
 
 /// The first line's first numbers are usually counts and parameters, each with bounds of its own.
 const LEADING_NUMBERS: usize = 4;
 const SLOW_SHAPES: usize = 4;
-const OF_EACH_SIZE: usize = 3;
+const OF_EACH_SIZE: u64 = 3;
 /// Answers of more kinds are free text, and all count as one.
 const MOST_ANSWER_KINDS: usize = 4;
-/// Where there are few classes of lengths, each gives more candidates, up to this many in all.
-const SPREAD: usize = 16;
+/// Short inputs cost little to try, so each of their classes gives more candidates.
+const OF_EACH_SHORT_SIZE: u64 = 8;
 const SHORT: usize = 255;
 /// Shorter runs all count as equally quick, so that noise chooses nothing.
 const MEASURABLE: Duration = Duration::from_millis(50);
 
 /// What can be at a bound.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Quantity {
     Length,
     Leading(usize),
@@ -38,7 +39,7 @@ pub enum Quantity {
 }
 
 /// A reason to keep an input.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Goal {
     /// The index of the wrong submission or the mutant that it fails.
     Wrong(usize),
@@ -56,7 +57,7 @@ pub enum Goal {
 }
 
 /// What an answer begins with. A fault often shows with only one of "yes" and "no".
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum AnswerKind {
     Negative,
     Zero,
@@ -148,32 +149,17 @@ fn extremes(input: &[u8], answer: &[u8]) -> BTreeMap<Goal, Number> {
     furthest
 }
 
-/// Passes every input of a search, and keeps the few that stand out.
-pub struct Collector<'a> {
-    task: &'a dyn Task,
-    kept: Mutex<Kept>,
+fn hashed(value: impl std::hash::Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }
 
-/// Ties go to the longer input, and then by hash, so that the order of the runs does not matter.
-type Rank = (usize, [u8; 32]);
+/// Runs only the reference, and tells a search how near each input comes to each goal.
+pub struct Reference<'a>(pub &'a dyn Task);
 
-#[derive(Default)]
-struct Kept {
-    at_bounds: BTreeMap<Goal, ((Number, Rank), Candidate)>,
-    /// One for each shape, the slowest first.
-    slow: Vec<((u32, Rank), String, Candidate)>,
-    by_size: BTreeMap<(u32, AnswerKind), BTreeMap<[u8; 32], Candidate>>,
-    slowest: Duration,
-}
-
-impl Test<Case> for Collector<'_> {
-    fn batch(&self) -> usize {
-        1
-    }
-
+impl Test<Case> for Reference<'_> {
     fn run(&self, input: &Case, mode: RunMode, _: &mut Tally) -> Result<Trial, Error> {
-        let (started, time_limit) = (Instant::now(), self.task.about().rules.time);
-        let expected = match self.task.judge().expect(input, mode) {
+        let (started, time_limit) = (Instant::now(), self.0.about().rules.time);
+        let expected = match self.0.judge().expect(input, mode) {
             Ok(expected) => expected,
             Err(stop) => return Trial::stopped(stop),
         };
@@ -181,139 +167,108 @@ impl Test<Case> for Collector<'_> {
             0.0 => started.elapsed(),
             share => time_limit.mul_f64(share),
         };
-        if let Some(answer) = expected.answer {
-            self.consider(
-                Candidate {
-                    input: input.clone(),
-                    answer,
-                    goals: BTreeSet::new(),
-                },
+        let mut seen = Observation {
+            score: Some(0.0),
+            ..Observation::checked(Cost {
                 time,
+                time_limit,
+                ..Cost::default()
+            })
+        };
+        if let Some(answer) = &expected.answer {
+            let (text, chance) = (&input.text, hashed(input));
+            let slowness = (time.as_millis() / MEASURABLE.as_millis() + 1).ilog2();
+            seen.score = Some(f64::from(slowness) * 1e9 + text.len() as f64);
+            seen.answer = self.0.judge().digest(answer);
+            let places = if text.len() < SHORT {
+                OF_EACH_SHORT_SIZE
+            } else {
+                OF_EACH_SIZE
+            };
+            let size = (
+                Goal::Size(size_class(text), AnswerKind::of(answer)),
+                chance % places,
             );
+            let bounds = extremes(text, answer)
+                .into_iter()
+                .map(|it| (hashed(it.0), it.1.0));
+            seen.goals = bounds.chain([(hashed(size), chance as f64)]).collect();
         }
-        Ok(Trial::Passed(Observation::checked(Cost {
-            time,
-            time_limit,
-            ..Cost::default()
-        })))
+        Ok(Trial::Passed(seen))
     }
 }
 
-impl<'a> Collector<'a> {
-    pub fn new(task: &'a dyn Task) -> Self {
-        Self {
-            task,
-            kept: Mutex::default(),
-        }
-    }
+/// Those of the inputs that a search has kept whose answers are known, from small to large.
+pub fn candidates(
+    kept: &Corpus<Case>,
+    task: &dyn Task,
+    workers: Workers<'_>,
+) -> Result<Vec<Candidate>, Error> {
+    let (mut slow, mut shapes) = (kept.highest(|_| true), BTreeSet::new());
+    slow.retain(|it| {
+        let is_new = match &it.input.origin {
+            Origin::Drawn { description, .. } => shapes.insert(description.clone()),
+            _ => true,
+        };
+        is_new && !it.seen.goals.is_empty()
+    });
+    slow.truncate(SLOW_SHAPES);
+    let mut entries = [
+        kept.entries(1, |it| matches!(it, Niche::Goal(_))),
+        slow.clone(),
+    ]
+    .concat();
+    entries.sort_by_key(|it| (it.length, it.input.text.clone()));
+    entries.dedup_by(|one, other| one.input == other.input);
+    let answered = |entry: &Entry<Case>| match task.judge().expect(&entry.input, RunMode::Quick) {
+        Ok(expected) => Ok(expected.answer.map(|answer| (entry.input.clone(), answer))),
+        Err(NoVerdict::Skip(_)) => Ok(None),
+        Err(NoVerdict::Error(error)) => Err(error),
+    };
+    let all = Vec::from_iter(
+        workers
+            .map(entries.iter(), |it| answered(it))?
+            .into_iter()
+            .flatten(),
+    );
 
-    fn consider(&self, candidate: Candidate, time: Duration) {
-        let text = &candidate.input.text;
-        let rank: Rank = (text.len(), blake3::hash(text).into());
-        let shape = match &candidate.input.origin {
-            Origin::Drawn { description, .. } => description.to_string(),
-            _ => format!("{:?}", rank.1),
-        };
-        let (extremes, kept) = (extremes(text, &candidate.answer), &mut *locked(&self.kept));
-        for (goal, value) in extremes {
-            if kept
-                .at_bounds
-                .get(&goal)
-                .is_none_or(|(best, _)| (value, rank) > *best)
-            {
-                kept.at_bounds
-                    .insert(goal, ((value, rank), candidate.clone()));
-            }
-        }
-        kept.slowest = kept.slowest.max(time);
-        let slowness = (
-            (time.as_millis() / MEASURABLE.as_millis() + 1).ilog2(),
-            rank,
-        );
-        kept.slow.push((slowness, shape, candidate.clone()));
-        kept.slow.sort_by_key(|it| Reverse(it.0));
-        let mut shapes = BTreeSet::new();
-        kept.slow
-            .retain(|it| shapes.len() < SLOW_SHAPES && shapes.insert(it.1.clone()));
-        let class = (size_class(text), AnswerKind::of(&candidate.answer));
-        let most = if text.len() < SHORT {
-            SPREAD
-        } else {
-            OF_EACH_SIZE
-        };
-        let alike = kept.by_size.entry(class).or_default();
-        alike.insert(rank.1, candidate);
-        if alike.len() > most {
-            alike.pop_last();
-        }
-    }
-
-    /// The candidates from small to large, and the longest that the reference took.
-    pub fn finish(self) -> (Vec<Candidate>, Duration) {
-        let Kept {
-            at_bounds,
-            slow,
-            by_size,
-            slowest,
-        } = std::mem::take(&mut *locked(&self.kept));
-        let kinds = BTreeSet::from_iter(by_size.keys().map(|it| it.1));
-        let kind_of = |answer: &[u8]| match kinds.len() {
-            ..=MOST_ANSWER_KINDS => AnswerKind::of(answer),
-            _ => AnswerKind::Other,
-        };
-        let mut spread = BTreeMap::<_, BTreeMap<_, _>>::new();
-        for (hash, it) in by_size.into_values().flatten() {
-            let class = (size_class(&it.input.text), kind_of(&it.answer));
-            spread.entry(class).or_default().insert(hash, it);
-        }
-        let of_each = OF_EACH_SIZE.max(SPREAD.div_ceil(spread.len().max(1)));
-        let mut all: Vec<Candidate> = (slow.iter().map(|it| it.2.clone()))
-            .chain(at_bounds.values().map(|it| it.1.clone()))
-            .chain(
-                spread
-                    .into_values()
-                    .flat_map(|it| it.into_values().take(of_each)),
-            )
-            .collect();
-        all.sort_by_key(|it| (it.input.text.len(), it.input.text.clone()));
-        all.dedup_by(|one, other| one.input == other.input);
-        for (
-            at,
-            Candidate {
-                input,
-                answer,
-                goals,
-            },
-        ) in all.iter_mut().enumerate()
-        {
-            let reaches = |(goal, value): &(Goal, Number)| {
-                let best = at_bounds.get(goal).map(|it| it.0.0);
-                // One input is the very longest only by chance.
-                let is_nearly_longest = *goal
-                    == Goal::Bound {
-                        of: Quantity::Length,
-                        is_upper: true,
-                    }
-                    && best.is_some_and(|best| value.0 >= 0.9 * best.0);
-                is_nearly_longest || best == Some(*value)
+    let extremes = Vec::from_iter(
+        all.iter()
+            .map(|(input, answer)| extremes(&input.text, answer)),
+    );
+    let reaches = |goal: Goal, value: Number| {
+        // One input is the very longest only by chance.
+        let is_longest = goal
+            == Goal::Bound {
+                of: Quantity::Length,
+                is_upper: true,
             };
-            goals.extend(
-                extremes(&input.text, answer)
-                    .into_iter()
-                    .filter(reaches)
-                    .map(|it| it.0),
-            );
-            goals.extend(
-                slow.iter()
-                    .position(|it| it.2.input == *input)
-                    .map(Goal::Slow),
-            );
-            let kind = kind_of(answer);
-            goals.extend([Goal::Size(size_class(&input.text), kind), Goal::Variety(at)]);
-            goals.extend((kind != AnswerKind::Other).then_some(Goal::Answer(kind)));
+        let mut others = extremes.iter().filter_map(|it| it.get(&goal));
+        others.all(|&other| value >= other || (is_longest && value.0 >= 0.9 * other.0))
+    };
+    let kinds = BTreeSet::from_iter(all.iter().map(|it| AnswerKind::of(&it.1))).len();
+    let candidate = |(at, (input, answer)): (usize, (Case, Vec<u8>))| {
+        let kind = if kinds > MOST_ANSWER_KINDS {
+            AnswerKind::Other
+        } else {
+            AnswerKind::of(&answer)
+        };
+        let bounds = extremes[at]
+            .iter()
+            .filter(|it| reaches(*it.0, *it.1))
+            .map(|it| *it.0);
+        let goals = bounds
+            .chain(slow.iter().position(|it| it.input == input).map(Goal::Slow))
+            .chain([Goal::Size(size_class(&input.text), kind), Goal::Variety(at)])
+            .chain((kind != AnswerKind::Other).then_some(Goal::Answer(kind)))
+            .collect();
+        Candidate {
+            input,
+            answer,
+            goals,
         }
-        (all, slowest)
-    }
+    };
+    Ok(all.into_iter().enumerate().map(candidate).collect())
 }
 
 /// The indexes of few candidates that meet many goals. There are more than `most` only if a wrong

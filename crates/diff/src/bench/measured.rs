@@ -6,8 +6,8 @@ use banrye_engine::input::case_seed;
 
 use crate::choices::{ChoiceSource, Choices};
 use crate::debug_text;
-use crate::diff::climb::{self, Score};
-use crate::diff::definition::Parts;
+use crate::diff::climb::Score;
+use crate::diff::definition::{Parts, highest};
 use crate::diff::functions::{Functions, Value};
 use crate::diff::settings::InputKind;
 use crate::guard::panics;
@@ -70,7 +70,7 @@ impl Measured {
 
     pub fn slowest(&self, solver: usize) -> Result<Option<Sample>, String> {
         let score = Score::Time(solver, SLOW_ENOUGH);
-        Ok(self.sample(climb::highest(self.0.generator(), score, 0, CLIMB_TIME)?.1))
+        Ok(self.sample(highest(self.0.generator(), score, 0, CLIMB_TIME)?.1))
     }
 
     /// The digest of what this revision makes of a recipe, which may be another revision's.

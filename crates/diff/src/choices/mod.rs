@@ -12,6 +12,7 @@ pub(crate) mod shrink;
 pub(crate) mod tape;
 mod values;
 pub(crate) mod with_literals;
+pub(crate) mod with_operands;
 
 use std::ops::RangeInclusive;
 

@@ -1,4 +1,4 @@
-//! Random edits of a tape, for a climb to a higher score.
+//! Random edits of a tape, for a climb to a higher score or a new branch.
 
 use super::random::Rng;
 use super::tape::{Tape, Token};
@@ -45,4 +45,17 @@ pub(crate) fn mutated(tape: &Tape, seed: u64) -> Vec<Token> {
         _ => {}
     }
     tokens
+}
+
+/// One list gains the items that another input has in its place, at its end or anywhere.
+pub(crate) fn spliced(tape: &Tape, other: &Tape, seed: u64) -> Option<Vec<Token>> {
+    let rng = &mut Rng::new(seed);
+    let nth = rng.below(tape.lists.len().min(other.lists.len()) as u64) as usize;
+    let (list, given) = (tape.lists.get(nth)?, other.lists.get(nth)?);
+    let anywhere = rng.below(list.len() as u64 + 1) as usize;
+    let (place, mut tokens) = (rng.pick(&[list.len(), anywhere]), tape.tokens.to_vec());
+    let count = [given.len(), given.len().min(1 + rng.below(4) as usize)];
+    let items = &other.tokens[given.items(0..rng.pick(&count))];
+    tokens.splice(list.items(place..place), items.iter().copied());
+    Some(tokens)
 }

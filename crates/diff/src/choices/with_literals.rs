@@ -36,14 +36,18 @@ pub(crate) fn with_length(tape: &Tape, length: usize, seed: u64) -> Option<Vec<T
         is_outer
     };
     let outer = Vec::from_iter(tape.lists.iter().filter(is_outer));
-    let list = any(&outer, &mut Rng::new(seed)).filter(|it| it.len() > 0)?;
+    resized(tape, any(&outer, &mut Rng::new(seed))?, length)
+}
+
+pub(super) fn resized(tape: &Tape, list: &List, length: usize) -> Option<Vec<Token>> {
+    (list.len() > 0).then_some(())?;
     let item = |index: usize| &tape.tokens[list.items(index % list.len()..index % list.len() + 1)];
     let mut tokens = tape.tokens.to_vec();
     tokens.splice(list.body(), (0..length).flat_map(item).copied());
     Some(tokens)
 }
 
-fn any<'a, T>(items: &'a [T], rng: &mut Rng) -> Option<&'a T> {
+pub(super) fn any<'a, T>(items: &'a [T], rng: &mut Rng) -> Option<&'a T> {
     items.get(rng.below(items.len() as u64) as usize)
 }
 

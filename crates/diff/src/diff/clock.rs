@@ -1,42 +1,33 @@
 //! The times that decide how far a search goes. In this crate's own tests they stand still, except
 //! when a function under test calls `spend`.
 
+#[cfg(not(test))]
+pub(super) use crate::sys::processor_time;
 #[cfg(test)]
 pub(super) use for_tests::*;
+
 #[cfg(not(test))]
-pub(super) use {
-    crate::guard::calls::elapsed as since_worker_started, crate::sys::processor_time,
-    std::time::Instant,
-};
+pub(super) fn clock() -> banrye_engine::search::clock::Clock {
+    banrye_engine::search::clock::Clock::real()
+}
 
 #[cfg(test)]
 mod for_tests {
-    use std::cell::Cell;
     use std::time::Duration;
 
-    thread_local!(static SPENT: Cell<Duration> = const { Cell::new(Duration::ZERO) });
+    use banrye_engine::search::clock::Clock;
 
-    pub fn spend(time: Duration) {
-        SPENT.set(SPENT.get() + time);
+    thread_local!(static CLOCK: Clock = Clock::manual());
+
+    pub fn clock() -> Clock {
+        CLOCK.with(Clock::clone)
     }
 
-    pub fn since_worker_started() -> Duration {
-        SPENT.get()
+    pub fn spend(time: Duration) {
+        clock().advance(time);
     }
 
     pub fn processor_time() -> Option<Duration> {
-        Some(SPENT.get())
-    }
-
-    pub struct Instant(Duration);
-
-    impl Instant {
-        pub fn now() -> Self {
-            Self(SPENT.get())
-        }
-
-        pub fn elapsed(&self) -> Duration {
-            SPENT.get() - self.0
-        }
+        Some(clock().now())
     }
 }

@@ -6,14 +6,16 @@ use std::time::Duration;
 
 use banrye_engine::judge::verdict::Verdict;
 use banrye_engine::search::plan::{CaseKind, Plan};
+use banrye_engine::search::stages::FOR_SCORE;
 
-use super::climb::{self, Score};
+use super::climb::{Climb, Score};
 use super::error::DefinitionError;
 use super::functions::{Closures, Functions};
 use super::inputs::Generator;
 use super::search_target::DiffTarget;
 use super::settings::Settings;
 use crate::guard::calls::Role;
+use crate::recipe::Recipe;
 use crate::search::error::Error;
 use crate::search::report::Origin;
 use crate::search::worker_jobs::plan_of_one_worker;
@@ -98,7 +100,7 @@ impl Parts<dyn Functions + '_> {
 
     /// Compares on these inputs and no others, and saves nothing.
     #[cfg(feature = "bench")]
-    pub fn compare_on(&self, recipes: Vec<crate::recipe::Recipe>) -> Conclusion {
+    pub fn compare_on(&self, recipes: Vec<Recipe>) -> Conclusion {
         if let Err(error) = self.check() {
             return Conclusion::Error(Error::CannotRun(error.to_string()));
         }
@@ -147,7 +149,7 @@ impl Parts<dyn Functions + '_> {
             .or_panic(self.settings.asked())
             .time
             .unwrap_or(CLIMB_TIME);
-        match climb::highest(
+        match highest(
             self.generator(),
             score,
             self.or_panic(self.settings.seed()),
@@ -174,7 +176,8 @@ impl Parts<dyn Functions + '_> {
             Conclusion::Error(error) => panic!("{}: {error}", self.settings.name),
         };
         let symptom = &report.found.symptom;
-        let (Role::Solver(solver), Origin::Search { seed, case }) = (symptom.role, report.origin)
+        let (Role::Solver(solver), Origin::Search { seed, case } | Origin::Guided { seed, case }) =
+            (symptom.role, report.origin)
         else {
             panic!("{report}")
         };
@@ -208,6 +211,28 @@ impl Parts<dyn Functions + '_> {
         if let Err(message) = fuzz::run(&comparison, self.settings.instance, data, &replay_saved) {
             panic!("{message}");
         }
+    }
+}
+
+/// The best score and its input, or the message to panic with.
+pub(crate) fn highest(
+    generator: Generator<'_>,
+    score: Score,
+    seed: u64,
+    time: Duration,
+) -> Result<(f64, Recipe), String> {
+    let (settings, mut target) = (generator.settings, DiffTarget::new(generator));
+    target.climb = Some(Climb::new(score, settings.input_kind));
+    let plan = Plan {
+        time: Some(time),
+        stages: Some(FOR_SCORE),
+        ..plan_of_one_worker(seed)
+    };
+    match search::run(&target, &plan, Wanted::Finding) {
+        Conclusion::Passed(passed) => passed
+            .peak
+            .ok_or_else(|| format!("{}: the generator gives no usable input", settings.name)),
+        failed => Err(failed.into_result(&settings.name).err().unwrap_or_default()),
     }
 }
 

@@ -5,12 +5,12 @@ use std::fmt::Debug;
 use std::hint::black_box;
 
 use crate::choices::Choices;
-use crate::recipe::Step;
+use crate::recipe::{Randomness, Step};
 
 /// What an input is made of.
 pub(crate) enum Material<'a, 'c> {
     Choices(&'a mut Choices<'c>),
-    Walk(u64, &'a [Step]),
+    Walk(Randomness, &'a [Step]),
 }
 
 #[derive(Clone, Copy)]

@@ -4,11 +4,10 @@ use std::cell::{Cell, RefCell, RefMut};
 use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use banrye_engine::input::Shrinkable;
 use banrye_engine::input::edit::{Candidates, Pass, Passes, Place};
-use banrye_engine::sync::locked;
 
 use super::functions::{Functions, Material, Value};
 use super::saved::Saved;
@@ -17,6 +16,7 @@ use crate::choices::shrink::{Allowance, FOR_CHOICES, FOR_ENCODED, LONG_TAPE, Shr
 use crate::choices::tape::{Tape, Token, digest};
 use crate::choices::{Choices, Made, TooDeep};
 use crate::guard::calls::{Role, enter};
+use crate::guide::Tracer;
 use crate::recipe::{Recipe, Step};
 use crate::{debug_text, guard};
 
@@ -44,11 +44,9 @@ pub(crate) struct Generator<'a> {
     /// Long tapes that have been replayed. Many edits of equal items come to the same.
     replayed: RefCell<HashSet<u128>>,
     made: Cell<Made>,
+    /// In a guided search.
+    pub tracer: Cell<Option<Tracer>>,
 }
-
-// SAFETY: the engine asks for this, but a `Diff`'s plan has one job, so one thread at a time runs
-// its closures while the thread that made them waits.
-unsafe impl Sync for Generator<'_> {}
 
 impl<'a> Generator<'a> {
     pub fn new(settings: &'a Settings, functions: &'a RefCell<dyn Functions + 'a>) -> Self {
@@ -59,12 +57,22 @@ impl<'a> Generator<'a> {
             records: RefCell::default(),
             replayed: RefCell::default(),
             made: Cell::default(),
+            tracer: Cell::default(),
         }
     }
 
     #[inline]
     pub fn functions(&self) -> RefMut<'a, dyn Functions + 'a> {
         self.functions.borrow_mut()
+    }
+
+    /// Calls the oracle or a solver.
+    #[inline]
+    pub fn call(&self, function: usize, answer: Value) {
+        match self.tracer.get() {
+            Some(tracer) => tracer.during(|| self.functions().call(function, answer)),
+            None => self.functions().call(function, answer),
+        }
     }
 
     /// Of the last input.
@@ -208,31 +216,31 @@ impl Shrinkable<Recipe> for Generator<'_> {
             InputKind::Encoded => FOR_ENCODED,
             InputKind::Choices => FOR_CHOICES,
         };
-        let pass = |&kind| Box::new(TapeEdits(self, kind, Mutex::default())) as _;
+        let pass = |&kind| Box::new(TapeEdits(self, kind, RefCell::default())) as _;
         kinds.iter().map(pass).collect()
     }
 }
 
-struct TapeEdits<'a, 'g>(&'a Generator<'g>, ShrinkPass, Mutex<Allowance>);
+struct TapeEdits<'a, 'g>(&'a Generator<'g>, ShrinkPass, RefCell<Allowance>);
 
 impl Pass<Recipe> for TapeEdits<'_, '_> {
     fn offer(
         &self,
         recipe: &Recipe,
         from: Place,
-        may_go_on: &(dyn Fn() -> bool + Sync),
+        may_go_on: &dyn Fn() -> bool,
         visit: &mut dyn FnMut(&mut Candidates<'_, Recipe>),
     ) {
         let Self(generator, kind, allowance) = self;
         let best = generator.recent_record(recipe);
-        let Some(best) = best.filter(|best| locked(allowance).renew(&best.tape)) else {
+        let Some(best) = best.filter(|best| allowance.borrow_mut().renew(&best.tape)) else {
             return;
         };
         visit(&mut kind.candidates(&best.tape, from, may_go_on, |tokens| {
             if tokens.len() >= LONG_TAPE && !generator.first_replay_of(&tokens) {
                 return None;
             }
-            locked(allowance).spend(tokens.len());
+            allowance.borrow_mut().spend(tokens.len());
             let record =
                 guard::call(|| generator.record(&Recipe::Choices(tokens.into()))).ok()??;
             let (recipe, taken) = (record.recipe(), record.tape.tokens.len());
@@ -250,7 +258,7 @@ impl Pass<Recipe> for TreeSteps<'_, '_> {
         &self,
         recipe: &Recipe,
         from: Place,
-        _: &(dyn Fn() -> bool + Sync),
+        _: &dyn Fn() -> bool,
         visit: &mut dyn FnMut(&mut Candidates<'_, Recipe>),
     ) {
         let Some((seed, steps)) = self.0.resolved(recipe).walk() else {
@@ -260,7 +268,7 @@ impl Pass<Recipe> for TreeSteps<'_, '_> {
         let first = if from.part == part { from.edit } else { 0 };
         visit(&mut (first..).map_while(|edit| {
             let steps = [steps, &[Step::Simplify], &vec![Step::Complicate; edit]].concat();
-            let recipe = Recipe::Walk(seed, steps.into());
+            let recipe = seed.clone().after(steps.into());
             (guard::call(|| self.0.make(&recipe)).ok()?).then_some((Place { part, edit }, recipe))
         }));
     }

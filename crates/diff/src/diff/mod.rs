@@ -6,12 +6,13 @@ mod clock;
 pub(crate) mod definition;
 #[cfg(feature = "arbitrary")]
 mod derived;
+mod enough;
 mod error;
 pub(crate) mod functions;
 pub(crate) mod inputs;
 mod inputs_tried;
-mod literal_cases;
 mod long_cases;
+mod mutation;
 mod saved;
 mod search_target;
 pub(crate) mod settings;
@@ -62,7 +63,8 @@ pub use ulps::Ulps;
 /// The closures may borrow, and then the type is `Diff<I, O, &'a ()>`. They may keep state too, but
 /// a search runs them in a process of its own, so the caller does not see what they change.
 ///
-/// By default a search has a random seed, and ends after 100,000 cases or five seconds.
+/// By default a search has a random seed, and ends after 100,000 cases or five seconds. In a test on
+/// Linux, it then goes on in an instrumented copy of the test for as long as that finds new branches.
 #[must_use = "a `Diff` does nothing until `assert`, `find` or `fuzz` is called"]
 pub struct Diff<I, O, Borrows = &'static ()>(Definition<I, O>, Borrowing<Borrows>);
 
@@ -98,8 +100,9 @@ impl<'a, I: Debug, O: Debug> Diff<I, O, &'a ()> {
         Self::making(name.into(), InputKind::Choices, make).of_instance::<G>()
     }
 
-    /// Takes inputs from a proptest strategy, which also shrinks them. A fuzzer's bytes only seed
-    /// it, so coverage cannot steer it. It needs the feature `proptest`.
+    /// Takes inputs from a proptest strategy, which also shrinks them. A fuzzer's bytes are its
+    /// random numbers, unless it holds a long list of `prop_oneof!` or the like: then they only seed it.
+    /// It needs the feature `proptest`.
     ///
     /// ```
     /// let found = banrye::Diff::from_strategy("halve", 0..1000u32)
@@ -114,10 +117,11 @@ impl<'a, I: Debug, O: Debug> Diff<I, O, &'a ()> {
         name: impl Into<String>,
         strategy: impl proptest::strategy::Strategy<Value = I> + 'a,
     ) -> Self {
+        let name = name.into();
         Self::making(
-            name.into(),
+            name.clone(),
             InputKind::Strategy,
-            strategy::values_of(strategy),
+            strategy::values_of(name, strategy),
         )
     }
 

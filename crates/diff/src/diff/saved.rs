@@ -14,6 +14,8 @@ use crate::recipe::Recipe;
 const VERSION: &str = "1";
 /// It adds choices that give a NaN its bits, and is written only before an entry that has one.
 const VERSION_WITH_NANS: &str = "1.1";
+/// It adds `stream`, likewise.
+const VERSION_WITH_STREAMS: &str = "1.2";
 const FOLDER: &str = "banrye-findings";
 const LONGEST_INPUT: usize = 100_000;
 const LONGEST_IN_A_WARNING: usize = 200;
@@ -168,6 +170,8 @@ impl Findings {
         }
         if !recipe.unusual_nans().is_empty() {
             text += &format!("\nversion {VERSION_WITH_NANS}\n");
+        } else if matches!(recipe, Recipe::Stream(..)) {
+            text += &format!("\nversion {VERSION_WITH_STREAMS}\n");
         }
         let [note, input] = [note, input].map(|text| abbreviated(text, LONGEST_INPUT));
         text += &format!("\n# {note}\ninput {input}\n{recipe}\n");
@@ -197,7 +201,7 @@ fn parse(text: &str, file: &Path) -> Result<Vec<Saved>, DefinitionError> {
     while let Some((number, line)) = lines.next() {
         let (key, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         match (key.to_ascii_lowercase().as_str(), value.trim()) {
-            ("version", VERSION | VERSION_WITH_NANS) => has_version = true,
+            ("version", VERSION | VERSION_WITH_NANS | VERSION_WITH_STREAMS) => has_version = true,
             ("version", version) => {
                 let (file, version) = (file.into(), version.into());
                 return Err(DefinitionError::NewerFindings { file, version });

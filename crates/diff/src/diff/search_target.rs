@@ -2,34 +2,37 @@
 
 use std::cell::{Cell, RefCell};
 use std::cmp::Ordering;
-use std::collections::HashMap;
-use std::time::Duration;
 
+use banrye_engine::input::drawn::InputsOnRequest;
 use banrye_engine::input::edit::Passes;
-use banrye_engine::input::given_cases::Replay;
+use banrye_engine::input::literals::Literals;
+use banrye_engine::input::mutation::Mutable;
 use banrye_engine::input::{Inputs, Look, Shrinkable, Slot, Supplied, Supply, case_seed};
 use banrye_engine::judge::RunMode;
-use banrye_engine::judge::verdict::Cost;
-use banrye_engine::search::Observation;
+use banrye_engine::search::monitor::Monitor;
+use banrye_engine::search::parallel::Runner;
 use banrye_engine::search::plan::Plan;
+use banrye_engine::search::run::{Outcome, search_by};
 use banrye_engine::search::tally::Tally;
-use banrye_engine::search::{Test, Trial};
+use banrye_engine::search::{InputCounts, Observation, Test, Trial};
 use banrye_engine::{Error, NoVerdict, SearchError};
 
-use super::clock::{self, Instant};
-use super::error::DefinitionError;
+use super::climb::Climb;
+use super::clock::clock;
 use super::functions::Value;
 use super::inputs::Generator;
 use super::inputs_tried::{self, Coverage, ENOUGH_INPUTS};
-use super::literal_cases::LiteralCases;
 use super::long_cases::LongCases;
+use super::mutation::Mutation;
 use super::settings::{Budget, InputKind};
-use super::state_machine::DEAD_END;
+use super::sources::located;
 use super::trial::{Agreement, AnswerCheck};
 use crate::guard::calls::{Role, enter};
+use crate::guide::Tracer;
 use crate::recipe::Recipe;
+use crate::search::progress::Progress;
 use crate::search::report::FailureReport;
-use crate::search::target::{Limits, Searched, Target};
+use crate::search::target::{Guidance, Limits, Searched, Target};
 use crate::{guard, sys};
 
 /// How many seeds one case may try for an input that the filters admit.
@@ -38,27 +41,22 @@ const ATTEMPTS: u64 = 100;
 /// many, or as many as have about this many items.
 const SECOND_LOOK: u64 = 200;
 const SECOND_LOOK_ITEMS: u64 = 200_000;
-/// With this many cases run, the clock has not cut a search short, however few its inputs.
-const MANY_CASES: u64 = 1000;
-/// A search with too few inputs draws up to this many more, for at least this long.
-const MOST_DRAWS: u64 = 200_000;
-const LEAST_EXTRA_TIME: Duration = Duration::from_secs(1);
+/// After so many rejected inputs, a search with too few others is not worth its whole budget.
+const MOST_REJECTED: u64 = 100_000;
 
 pub(super) struct DiffTarget<'a> {
     pub generator: Generator<'a>,
     pub budget: Budget,
+    /// If scores are sought, and no answer is checked.
+    pub climb: Option<Climb>,
+    pub coverage: RefCell<Coverage>,
+    mutation: Mutation,
     shares_input: bool,
-    /// True from the first generated case to the first failure.
+    /// True from the start of a search to its first failure.
     is_counting: Cell<bool>,
-    has_failed: Cell<bool>,
     has_open_list: Cell<bool>,
-    coverage: RefCell<Coverage>,
     long_cases: RefCell<LongCases>,
-    literal_cases: LiteralCases,
 }
-
-// SAFETY: as for its generator.
-unsafe impl Sync for DiffTarget<'_> {}
 
 impl<'a> DiffTarget<'a> {
     pub fn new(generator: Generator<'a>) -> Self {
@@ -66,52 +64,57 @@ impl<'a> DiffTarget<'a> {
             shares_input: generator.settings.input_is_immutable(),
             generator,
             budget: Budget::default(),
-            is_counting: Cell::new(false),
-            has_failed: Cell::new(false),
-            has_open_list: Cell::new(false),
+            climb: None,
             coverage: RefCell::default(),
+            mutation: Mutation::default(),
+            is_counting: Cell::new(false),
+            has_open_list: Cell::new(false),
             long_cases: RefCell::default(),
-            literal_cases: LiteralCases::default(),
         }
     }
 
-    fn admits(&self, recipe: &Recipe) -> bool {
-        // A panic is left for the trial to report.
-        let is_admitted = guard::call(|| self.generator.make_admitted(recipe)).unwrap_or(true);
-        self.coverage.borrow_mut().rejected += u64::from(!is_admitted);
-        is_admitted
-    }
-
-    /// A very long case, or one with literals, if it is the turn of either.
+    /// A panic is left for the trial to report.
     #[inline]
-    fn special_case(&self, seed: u64, index: u64) -> Option<Recipe> {
-        let time_limit = self.generator.settings.limits.time;
-        if self.has_open_list.get()
-            && let Some(long) = self.long_cases.borrow_mut().recipe(seed, index, time_limit)
-        {
-            return Some(long);
-        }
-        let most_items = self.coverage.borrow().most_items;
-        (self.literal_cases).recipe(&self.generator, seed, index, most_items)
+    pub fn admits(&self, recipe: &Recipe) -> bool {
+        self.generator.settings.filters.is_empty()
+            || guard::call(|| self.generator.make_admitted(recipe)).unwrap_or(true)
+    }
+
+    /// What tells its input from others. `None` if it gives none.
+    pub fn key_of(&self, recipe: &Recipe) -> Option<u64> {
+        let text = || self.generator.text_of(Value::Input);
+        guard::call(|| {
+            self.generator
+                .make(recipe)
+                .then(|| inputs_tried::key_of(&text()))
+        })
+        .ok()?
     }
 
     #[inline]
     fn generated(&self, seed: u64, index: u64) -> Recipe {
         let settings = self.generator.settings;
-        if self.is_counting.get()
-            && let Some(special) = self.special_case(seed, index)
-            && (settings.filters.is_empty() || self.admits(&special))
+        if self.has_open_list.get()
+            && self.is_counting.get()
+            && let Some(long) =
+                self.long_cases
+                    .borrow_mut()
+                    .recipe(seed, index, settings.limits.time)
+            && self.admits(&long)
         {
-            return special;
+            return long;
         }
         let seed = case_seed(seed, index);
         if settings.filters.is_empty() {
             return Recipe::Seed(seed);
         }
         let mut attempts = (0..ATTEMPTS).map(|attempt| Recipe::Seed(case_seed(seed, attempt)));
-        attempts
-            .find(|it| self.admits(it))
-            .unwrap_or(Recipe::Seed(seed))
+        let is_admitted = |recipe: &Recipe| {
+            let is_admitted = self.admits(recipe);
+            self.coverage.borrow_mut().rejected += u64::from(!is_admitted);
+            is_admitted
+        };
+        attempts.find(is_admitted).unwrap_or(Recipe::Seed(seed))
     }
 
     /// Notes the input that has been made, and then has it judged.
@@ -144,71 +147,82 @@ impl<'a> DiffTarget<'a> {
             }
             Err(failure) => return Trial::Failed(failure),
         }
-        Trial::Passed(Observation::checked(Cost::default()))
+        Trial::Passed(Observation::default())
     }
 
-    fn has_run_enough(&self) -> bool {
-        let coverage = self.coverage.borrow();
-        let wanted = self.budget.asked_cases.unwrap_or(MANY_CASES);
-        let has_variety = coverage.rejected == 0 || coverage.answered as u64 * 4 >= wanted;
-        coverage.answered >= ENOUGH_INPUTS
-            || (coverage.cases >= wanted && coverage.answered > 0 && has_variety)
+    fn traced(&self, tracer: Tracer, judge: &AnswerCheck<'_, '_>) -> Trial {
+        tracer.begin_case(match judge.recipe {
+            Recipe::Choices(tokens) => tokens.len() / 2,
+            _ => self.generator.made().items,
+        });
+        if let Err(failure) = judge.judge() {
+            return Trial::Failed(failure);
+        }
+        let goals = tracer.goals();
+        if !goals.is_empty() {
+            self.mutation.keep(judge.recipe, tracer.comparisons());
+        }
+        Trial::Passed(Observation {
+            goals,
+            ..Observation::default()
+        })
     }
 
-    /// Draws on, and runs only inputs that are new, until there are enough or evidently no more.
-    /// Gives one that fails.
-    fn top_up(&self, test: &dyn Test<Recipe>, seed: u64) -> Result<Option<Recipe>, Error> {
-        let (generator, started) = (&self.generator, Instant::now());
-        let time = self.budget.time.unwrap_or_default().max(LEAST_EXTRA_TIME);
-        let (mut times_drawn, mut drawn_once, mut draws) = (HashMap::new(), 0u64, 0);
-        self.coverage.borrow_mut().reads_every_input = true;
-        let is_exhausted = loop {
-            let recipe = Recipe::Seed(case_seed(!seed, !draws));
-            let key = guard::call(|| {
-                generator
-                    .make(&recipe)
-                    .then(|| inputs_tried::key_of(&generator.text_of(Value::Input)))
-            });
-            // A generator that panics is left for a trial to report.
-            let key = key.unwrap_or(Some(draws));
-            let times = times_drawn.entry(key).or_insert(0u64);
-            (*times, draws) = (*times + 1, draws + 1);
-            drawn_once = drawn_once + u64::from(*times == 1) - u64::from(*times == 2);
-            let is_new =
-                key.is_some_and(|key| *times == 1 && !self.coverage.borrow().seen.contains(&key));
-            let is_late = started.elapsed() > time;
-            if is_new && self.admits(&recipe) {
-                if is_late {
-                    break false;
-                } else if let Trial::Failed(_) =
-                    test.run(&recipe, RunMode::Quick, &mut Tally::default())?
-                {
-                    return Ok(Some(recipe));
-                } else if self.coverage.borrow().answered >= ENOUGH_INPUTS {
-                    return Ok(None);
-                }
-            }
-            // The share of inputs that were drawn only once estimates that of those never drawn.
-            if draws >= MANY_CASES && (is_late || draws == MOST_DRAWS || drawn_once == 0) {
-                break drawn_once * 100 < draws;
-            }
+    fn search_once(&self, progress: &Progress<'_>, plan: &Plan) -> Result<Outcome<Recipe>, Error> {
+        let (test, monitor) = (progress.of(self), Monitor::default().timed_by(clock()));
+        search_by(Runner::on_this_thread(self, &test, &monitor), plan)
+    }
+}
+
+impl Test<Recipe> for DiffTarget<'_> {
+    fn run(&self, recipe: &Recipe, _: RunMode, _: &mut Tally) -> Result<Trial, Error> {
+        let (generator, shares_input) = (&self.generator, self.shares_input);
+        inputs_tried::forget_labels();
+        if !generator.make_admitted(recipe) {
+            self.coverage.borrow_mut().rejected += 1;
+            return Ok(Trial::skipped(SearchError::NothingDrawn));
+        }
+        let judge = AnswerCheck {
+            generator,
+            recipe,
+            shares_input,
         };
+        if self.is_counting.get() && !matches!(recipe, Recipe::Stored(_)) {
+            return Ok(self.count_and_judge(&judge));
+        } else if let Some(climb) = &self.climb {
+            let score = Some(climb.score(generator, recipe));
+            return Ok(Trial::Passed(Observation {
+                score,
+                ..Observation::default()
+            }));
+        } else if !generator.settings.filters.is_empty() {
+            judge.renew_input();
+        }
+        Ok(match generator.tracer.get() {
+            Some(tracer) => self.traced(tracer, &judge),
+            None => (judge.judge())
+                .map_or_else(Trial::Failed, |_| Trial::Passed(Observation::default())),
+        })
+    }
+
+    fn counts(&self) -> Option<InputCounts> {
         let coverage = self.coverage.borrow();
-        let inputs = coverage.answered;
-        Err(Error::cannot_run(
-            match coverage.rejected > 9 * coverage.cases {
-                _ if is_exhausted && inputs > 0 => return Ok(None),
-                _ if coverage.cases == 0 => DefinitionError::NoUsableInput,
-                _ if 2 * coverage.panics > coverage.cases => {
-                    DefinitionError::MostlyPanics { inputs }
-                }
-                true => DefinitionError::CutByFilter { inputs },
-                false if draws >= MANY_CASES && coverage.rejected > 0 => {
-                    DefinitionError::CutByFilter { inputs }
-                }
-                false => DefinitionError::CutByClock { inputs },
-            },
-        ))
+        coverage.reads_every_input.then(|| InputCounts {
+            distinct: coverage.seen.len() as u64,
+            checked: coverage.answered as u64,
+            wanted: ENOUGH_INPUTS as u64,
+        })
+    }
+
+    fn has_passed(&self, recipe: &Recipe) -> bool {
+        let key = self.counts().and_then(|_| self.key_of(recipe));
+        key.is_some_and(|key| self.coverage.borrow().seen.contains(&key))
+    }
+
+    fn is_void(&self) -> bool {
+        let coverage = self.coverage.borrow();
+        let is_idle = coverage.rejected > MOST_REJECTED && coverage.cases < ENOUGH_INPUTS as u64;
+        is_idle && self.is_counting.get() && !coverage.reads_every_input
     }
 }
 
@@ -221,31 +235,25 @@ impl Target for DiffTarget<'_> {
         self.generator.settings.limits
     }
 
-    fn solver_name(&self, index: usize) -> &str {
-        &self.generator.settings.solvers[index].0
+    fn solver_names(&self) -> Vec<&str> {
+        (self.generator.settings.solvers.iter().map(|it| &*it.0)).collect()
     }
 
-    fn trial(&self, recipe: &Recipe, _: &mut Tally) -> Result<Trial, Error> {
-        let (generator, shares_input) = (&self.generator, self.shares_input);
-        inputs_tried::forget_labels();
-        if !generator.make_admitted(recipe) {
-            self.coverage.borrow_mut().rejected += 1;
-            return Ok(Trial::skipped(SearchError::NothingDrawn));
+    fn recipe_of(&self, bytes: &[u8]) -> Recipe {
+        match self.generator.settings.input_kind {
+            InputKind::Strategy => Recipe::Stream(bytes.into(), [].into()),
+            _ => Recipe::Bytes(bytes.into()),
         }
-        let judge = AnswerCheck {
-            generator,
-            recipe,
-            shares_input,
-        };
-        if self.is_counting.get() {
-            return Ok(self.count_and_judge(&judge));
-        }
-        if !generator.settings.filters.is_empty() {
-            judge.renew_input();
-        }
-        Ok(judge.judge().map_or_else(Trial::Failed, |_| {
-            Trial::Passed(Observation::checked(Cost::default()))
-        }))
+    }
+
+    fn guidance(&self) -> Option<Guidance> {
+        let settings = self.generator.settings;
+        let has_choices = settings.input_kind != InputKind::Strategy;
+        let is_wanted = self.budget.time.is_some() && self.budget.asked_cases.is_none();
+        (is_wanted && has_choices && settings.limits.is_isolated).then(|| Guidance {
+            source: located(settings.calls[0].file()).unwrap_or_default(),
+            is_time_given: self.budget.is_time_given,
+        })
     }
 
     fn describe(&self, recipe: &Recipe) -> Option<(String, Recipe)> {
@@ -279,7 +287,7 @@ impl Target for DiffTarget<'_> {
         })
     }
 
-    fn search(&self, test: &dyn Test<Recipe>, plan: &Plan) -> Result<Searched, Error> {
+    fn search(&self, progress: &Progress<'_>, plan: &Plan) -> Result<Searched, Error> {
         let settings = self.generator.settings;
         for entry in &self.generator.saved {
             let now = guard::call(|| self.generator.show(&entry.recipe))
@@ -289,48 +297,51 @@ impl Target for DiffTarget<'_> {
                 sys::announce(&format!("warning: {}: {warning}", self.name()));
             }
         }
+        if self.climb.is_some() {
+            return self.search_once(progress, plan).map(Into::into);
+        }
+        self.is_counting.set(true);
         let replays = self.generator.saved.len() as u64;
         let plan = Plan {
-            // With a count, the engine takes the cases in order.
-            cases: Some(plan.cases.unwrap_or(u64::MAX).saturating_add(replays)),
+            cases: plan.cases.map(|cases| cases.saturating_add(replays)),
             ..plan.clone()
         };
-        let mut searched = Searched::by_engine(self, test, &plan)?;
-        if searched.found.is_some() || plan.only.is_some() {
-            return Ok(searched);
+        let mut outcome = self.search_once(progress, &plan)?;
+        let is_short = outcome.found.is_none() && plan.only.is_none() && !self.has_run_enough();
+        if is_short {
+            self.coverage.borrow_mut().reads_every_input = true;
+            outcome.continue_with(self.search_once(progress, &self.plan_for_more_inputs(&plan))?);
         }
-        if !self.has_run_enough()
-            && let Some(failing) = self.top_up(test, plan.seed)?
-        {
-            self.is_counting.set(false);
-            searched = Searched::by_engine(
-                &Replay {
-                    cases: &[failing],
-                    rules: self,
-                },
-                test,
-                &plan,
-            )?;
-            searched.passed.cases += replays + self.coverage.borrow().cases;
-            return Ok(searched);
+        let mut searched = Searched::from(outcome);
+        if searched.found.is_none() && plan.only.is_none() {
+            self.check_pass(is_short, plan.seed)
+                .map_err(Error::cannot_run)?;
+            searched.passed.summary = self
+                .coverage
+                .borrow_mut()
+                .summary(!settings.filters.is_empty());
         }
-        let coverage = &mut *self.coverage.borrow_mut();
-        if let Some(label) = settings
-            .required
-            .iter()
-            .find(|it| !coverage.has_reached(it))
-        {
-            let (label, cases) = (label.clone(), coverage.cases);
-            return Err(Error::cannot_run(DefinitionError::LabelNotReached {
-                label,
-                cases,
-            }));
-        }
-        if coverage.has_reached(DEAD_END) && coverage.largest == 0 {
-            return Err(Error::cannot_run(DefinitionError::NoMove));
-        }
-        searched.passed.summary = coverage.summary(!settings.filters.is_empty());
         Ok(searched)
+    }
+
+    fn search_guided(
+        &self,
+        progress: &Progress<'_>,
+        plan: &Plan,
+    ) -> Result<Option<Searched>, Error> {
+        self.generator.tracer.set(Tracer::of_this_program());
+        let searched = self
+            .generator
+            .tracer
+            .get()
+            .map(|_| self.search_once(progress, plan));
+        Ok(searched.transpose()?.map(|outcome| {
+            let (cases, kept) = (outcome.cases, outcome.corpus.entries(1, |_| true).len());
+            let mut searched = Searched::from(outcome);
+            searched.passed.summary =
+                format!("{cases} more cases, guided by {kept} inputs that took new branches");
+            searched
+        }))
     }
 }
 
@@ -348,30 +359,57 @@ impl Inputs<Recipe> for DiffTarget<'_> {
             Slot::Stored(index) => return Ok(Recipe::Stored(index).into()),
             Slot::Generated { seed, index } | Slot::Drawn { seed, index } => (seed, index),
         };
-        if index == 0 && !self.has_failed.get() {
-            self.is_counting.set(true);
-        } else if self.is_counting.get() {
-            // The engine looks at the clock only between batches, which a slow oracle makes long.
-            let is_late =
-                (self.budget.time).is_some_and(|time| clock::since_worker_started() > time);
-            if is_late
-                || (index == MANY_CASES && self.coverage.borrow().cases < ENOUGH_INPUTS as u64)
-            {
-                return Err(Error::Interrupted.into());
-            }
-        }
         Ok(self.generated(seed, index).into())
     }
 
+    fn terrain(&self) -> Option<&dyn InputsOnRequest<Recipe>> {
+        self.climb.as_ref().map(|it| it as _)
+    }
+
+    fn mutable(&self) -> Option<&dyn Mutable<Recipe>> {
+        Some(self)
+    }
+
+    /// The ordinary build shrinks what the instrumented one finds.
+    fn may_shrink(&self, _: &Recipe) -> bool {
+        self.generator.tracer.get().is_none()
+    }
+
     fn second_look(&self, _: &Recipe) -> Look {
-        self.has_failed.set(true);
         self.is_counting.set(false);
         let coverage = self.coverage.borrow();
         let items = coverage.all_items as u64 / (coverage.cases + 1);
         match self.generator.settings.input_kind {
             InputKind::Strategy => Look::Next(0),
+            _ if self.climb.is_some() => Look::Next(0),
             _ => Look::Next(SECOND_LOOK.min(SECOND_LOOK_ITEMS / (items + 1))),
         }
+    }
+}
+
+impl Mutable<Recipe> for DiffTarget<'_> {
+    fn mutate(
+        &self,
+        parent: Option<&Recipe>,
+        _: &Literals,
+        seed: u64,
+    ) -> Result<Option<Recipe>, Error> {
+        let Self {
+            generator,
+            mutation,
+            ..
+        } = self;
+        let tokens = match parent {
+            // It has no choices to edit.
+            _ if generator.settings.input_kind == InputKind::Strategy => {
+                return Ok(parent.map(|_| Recipe::Seed(seed)));
+            }
+            Some(parent) => mutation.changed(generator, parent, seed),
+            None => mutation.drawn_with_literals(generator, &self.coverage.borrow(), seed),
+        };
+        Ok(tokens
+            .map(|it| Recipe::Choices(it.into()))
+            .filter(|it| self.admits(it)))
     }
 }
 

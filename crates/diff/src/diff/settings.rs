@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use banrye_engine::search::plan::Plan;
+use banrye_engine::search::stages::IN_ORDER;
 
 use super::error::DefinitionError;
 use super::saved::{Findings, Folder};
@@ -27,6 +28,7 @@ pub(super) struct Budget {
     /// `None` leaves it to the default.
     pub asked_cases: Option<u64>,
     pub time: Option<Duration>,
+    pub is_time_given: bool,
 }
 
 /// `None` if it is not set, or empty.
@@ -191,7 +193,11 @@ impl Settings {
             (None, None) => (self.cases, self.time),
             given => given,
         };
-        Ok(Budget { asked_cases, time })
+        Ok(Budget {
+            asked_cases,
+            time,
+            is_time_given: time.is_some(),
+        })
     }
 
     pub(super) fn seed(&self) -> Result<u64, DefinitionError> {
@@ -209,6 +215,7 @@ impl Settings {
         let plan = Plan {
             cases,
             time,
+            stages: Some(IN_ORDER),
             ..plan_of_one_worker(self.seed()?)
         };
         Ok((plan, Budget { time, ..budget }))

@@ -18,7 +18,7 @@ fn running_crate() -> PathBuf {
 }
 
 /// The compiler names a source file in full, or from the root of its workspace.
-fn located(source: &str) -> Option<PathBuf> {
+pub(super) fn located(source: &str) -> Option<PathBuf> {
     let running = running_crate();
     let mut candidates = running.ancestors().map(|root| root.join(source));
     candidates.find(|file| file.is_file())

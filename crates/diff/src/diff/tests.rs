@@ -22,7 +22,7 @@ fn a_slow_oracle_passes_only_on_a_small_domain_or_the_cases_asked_for() {
     let numbers = || slow(Diff::new("slow", |c| c.int(0..1000))).solver("same", |&n| n);
     let message = panics::catch(|| numbers().time(2 * HOUR).assert()).unwrap_err();
     assert!(
-        message.contains("too few different inputs ran in the time (6)"),
+        message.contains("too few different inputs ran in the time (4)"),
         "{message}"
     );
     numbers().cases(2).assert();

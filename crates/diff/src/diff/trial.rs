@@ -78,13 +78,13 @@ impl AnswerCheck<'_, '_> {
         let (generator, settings) = (self.generator, self.generator.settings);
         enter(Role::Oracle);
         let oracle = settings.oracle.unwrap_or_default();
-        if let Err(panic) = panics::catch(|| generator.functions().call(oracle, Value::Expected)) {
+        if let Err(panic) = panics::catch(|| generator.call(oracle, Value::Expected)) {
             return self.after_panic_of_oracle(panic);
         }
         for (index, &(_, function)) in settings.solvers.iter().enumerate() {
             self.renew_input();
             enter(Role::Solver(index));
-            generator.functions().call(function, Value::Got);
+            generator.call(function, Value::Got);
             if settings.comparison_reads_input {
                 self.renew_input();
             }
@@ -111,7 +111,7 @@ impl AnswerCheck<'_, '_> {
         for (index, &(_, function)) in generator.settings.solvers.iter().enumerate() {
             self.renew_input();
             enter(Role::Solver(index));
-            if panics::catch(|| generator.functions().call(function, Value::Got)).is_ok() {
+            if panics::catch(|| generator.call(function, Value::Got)).is_ok() {
                 let got = generator.text_of(Value::Got);
                 return Err(failure(
                     Verdict::WrongAnswer,

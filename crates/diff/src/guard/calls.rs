@@ -6,7 +6,6 @@ use std::io;
 use std::ptr::{self, NonNull};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::time::Duration;
 
 use memmap2::{MmapOptions, MmapRaw};
 use serde::{Deserialize, Serialize};
@@ -50,6 +49,16 @@ impl Role {
         }
     }
 
+    pub fn name(self, solvers: &[&str]) -> String {
+        match self {
+            Self::Solver(index) => format!("solver `{}`", solvers[index]),
+            Self::Generator => "the generator".into(),
+            Self::Filter => "a filter, a label or a score".into(),
+            Self::Oracle => "the oracle".into(),
+            Self::Comparison => "the comparison of answers".into(),
+        }
+    }
+
     pub fn is_solver(self) -> bool {
         matches!(self, Self::Solver(_))
     }
@@ -83,8 +92,6 @@ pub(crate) struct Header {
     /// Under a fuzzer: the watcher is asked to look into the last case, and has found it to fail.
     pub has_failed: AtomicBool,
     pub has_reported: AtomicBool,
-    /// The watcher's clock, which is far cheaper to read than the system's.
-    pub(super) milliseconds: AtomicU64,
     threads: AtomicUsize,
     slots: [CallSlot; SLOTS],
 }
@@ -231,13 +238,4 @@ pub(crate) fn enter(role: Role) {
 pub(super) fn leave() -> Option<Role> {
     let code = change(0);
     (code > 0).then(|| Role::of_code(code))
-}
-
-/// How long this worker has run, to a few milliseconds.
-#[inline]
-#[cfg_attr(test, expect(dead_code))]
-pub(crate) fn elapsed() -> Duration {
-    // SAFETY: as in `change`.
-    let header = PLACE.get().map(|(header, _)| unsafe { header.as_ref() });
-    Duration::from_millis(header.map_or(0, |it| it.milliseconds.load(Relaxed)))
 }

@@ -1,7 +1,6 @@
 //! Decides, from outside a worker, when a call has taken too long.
 
 use std::process::ExitStatus;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::calls::{CallSlot, Calls, Role};
@@ -120,7 +119,6 @@ impl<'a> Meter<'a> {
         let (now, calls) = (self.started.elapsed(), self.calls);
         let passed = Some(now - self.polled).filter(|&passed| passed >= POLL)?;
         self.polled = now;
-        (calls.header().milliseconds).store(now.as_millis() as u64, Relaxed);
 
         let slots = calls.slots();
         self.timings.resize(slots.len(), Timing::default());

@@ -10,6 +10,7 @@ pub(crate) mod relaunch;
 mod stack;
 
 use std::fs::File;
+use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{TryRecvError, channel};
 use std::sync::{Mutex, Once};
@@ -56,6 +57,8 @@ enum Launch {
 #[derive(Clone, Copy)]
 pub(crate) struct Terms<'a> {
     pub stack: usize,
+    /// An instrumented copy of the test, to run in place of this program.
+    pub copy: Option<&'a Path>,
     pub limit_of: &'a (dyn Fn(Role) -> Duration + Sync),
     /// Whether standard error is kept for the report, and standard output dropped.
     pub is_quiet: bool,
@@ -99,6 +102,11 @@ impl Guard {
         guard
     }
 
+    /// Whether this is a test, which can be started again.
+    pub fn can_relaunch(&self) -> bool {
+        locked(&self.relaunch).is_some()
+    }
+
     pub fn is_isolated(&self) -> bool {
         locked(&self.launch).0 != Launch::InProcess
     }
@@ -129,7 +137,7 @@ impl Guard {
         &self,
         job: &impl Serialize,
         terms: Terms<'_>,
-        serve: &(dyn Fn(&Link) + Sync),
+        serve: &dyn Fn(&Link),
     ) -> io::Result<Ended<Message>> {
         let mut forks = 0;
         loop {
@@ -137,12 +145,18 @@ impl Guard {
             let stderr = terms.is_quiet.then(sys::scratch_file).transpose()?;
             let relaunch = locked(&self.relaunch).clone();
             let (loss, has_waited) = match (launch, relaunch) {
+                (_, relaunch) if terms.copy.is_some() => {
+                    let relaunch = relaunch.ok_or(io::ErrorKind::Unsupported)?.with_journal();
+                    let job = postcard::to_allocvec(job).map_err(io::Error::other)?;
+                    let worker = relaunch.spawn(terms.copy, &job, &mut link, stderr.as_ref())?;
+                    watch(worker, &link.calls, terms, false)
+                }
                 (Launch::InProcess, _) => {
                     work_in_process(&link, terms, serve).map(|()| (None, false))?
                 }
                 (Launch::Relaunch, Some(relaunch)) => {
                     let job = postcard::to_allocvec(job).map_err(io::Error::other)?;
-                    let worker = relaunch.spawn(&job, &mut link, stderr.as_ref())?;
+                    let worker = relaunch.spawn(None, &job, &mut link, stderr.as_ref())?;
                     watch(worker, &link.calls, terms, false)
                 }
                 _ => {
@@ -152,9 +166,11 @@ impl Guard {
                     watch(worker, &link.calls, terms, true)
                 }
             };
-            if launch == Launch::Relaunch && !link.calls.header().has_started.load(Relaxed) {
+            let has_started = link.calls.header().has_started.load(Relaxed);
+            if launch == Launch::Relaunch && !has_started && terms.copy.is_none() {
                 locked(&self.launch).0 = otherwise;
             } else if forks >= FORKS
+                || terms.copy.is_some()
                 || !matches!(&loss, Some(it) if matches!(it.ending, Ending::Deadlock))
             {
                 return Ok(Ended {
@@ -174,7 +190,7 @@ fn end_of(file: &File) -> io::Result<String> {
     Ok(String::from_utf8_lossy(&link::read_from(file, start)?).into())
 }
 
-fn serve_on_stack(link: &Link, stack: usize, serve: &(dyn Fn(&Link) + Sync)) -> io::Result<()> {
+fn serve_on_stack(link: &Link, stack: usize, serve: &dyn Fn(&Link)) -> io::Result<()> {
     stack::run_on(stack, &|| {
         link.calls.header().has_started.store(true, Relaxed);
         link.calls.attach();
@@ -184,7 +200,7 @@ fn serve_on_stack(link: &Link, stack: usize, serve: &(dyn Fn(&Link) + Sync)) -> 
 }
 
 /// The whole life of a worker process.
-pub(crate) fn work(link: &Link, stack: usize, serve: &(dyn Fn(&Link) + Sync)) {
+pub(crate) fn work(link: &Link, stack: usize, serve: &dyn Fn(&Link)) {
     sys::become_worker();
     if let Err(error) = serve_on_stack(link, stack, serve) {
         sys::announce(&format!("cannot make a stack: {error}"));
@@ -232,11 +248,7 @@ fn watch(
     (Some(loss), meter.has_waited)
 }
 
-fn work_in_process(
-    link: &Link,
-    terms: Terms<'_>,
-    serve: &(dyn Fn(&Link) + Sync),
-) -> io::Result<()> {
+fn work_in_process(link: &Link, terms: Terms<'_>, serve: &dyn Fn(&Link)) -> io::Result<()> {
     /// Otherwise `exit(0)` in a solver would look like a pass.
     extern "C" fn on_exit() {
         if calls::leave().is_some() {

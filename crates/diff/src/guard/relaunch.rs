@@ -3,7 +3,7 @@
 
 use std::cell::RefCell;
 use std::fs::File;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 use std::{env, io, thread};
@@ -105,6 +105,7 @@ impl Relaunch {
 
     pub(super) fn spawn(
         &self,
+        copy: Option<&Path>,
         job: &[u8],
         link: &mut Link,
         stderr: Option<&File>,
@@ -113,7 +114,7 @@ impl Relaunch {
         link.send(&Request { journal });
         link.skip_what_was_sent()?;
         let stderr = stderr.map(File::try_clone).transpose()?;
-        let child = Command::new(self.program)
+        let child = Command::new(copy.unwrap_or(self.program))
             .args([&self.test, "--exact", "--include-ignored", "--nocapture"])
             .env(VARIABLE, &self.test)
             .stdin(link.file()?)

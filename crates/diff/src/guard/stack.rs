@@ -17,7 +17,7 @@ pub(super) fn addresses() -> Range<usize> {
 
 /// On the calling thread, whose thread-locals the test may have set for its functions.
 #[cfg(switches_stacks)]
-pub(super) fn run_on(size: usize, work: &(dyn Fn() + Sync)) -> io::Result<()> {
+pub(super) fn run_on(size: usize, work: &dyn Fn()) -> io::Result<()> {
     use corosensei::stack::{DefaultStack, Stack};
     let stack = DefaultStack::new(size)?;
     ADDRESSES.set((stack.limit().get(), stack.base().get()));
@@ -26,11 +26,16 @@ pub(super) fn run_on(size: usize, work: &(dyn Fn() + Sync)) -> io::Result<()> {
 }
 
 #[cfg(not(switches_stacks))]
-pub(super) fn run_on(size: usize, work: &(dyn Fn() + Sync)) -> io::Result<()> {
+pub(super) fn run_on(size: usize, work: &dyn Fn()) -> io::Result<()> {
     /// The system does not say exactly where a thread's guard page lies.
     const MARGIN: usize = 64 << 10;
-    let work = || {
-        let marker = 0u8;
+    struct Lent<'a>(&'a dyn Fn());
+    // SAFETY: the caller's thread does nothing until this one has ended, so no two threads touch
+    // the functions at once. They must not depend on which thread runs them, as the manual says.
+    unsafe impl Send for Lent<'_> {}
+    let lent = Lent(work);
+    let work = move || {
+        let (Lent(work), marker) = ({ lent }, 0u8);
         let top = (&raw const marker).addr();
         ADDRESSES.set((top.saturating_sub(size + MARGIN), top));
         work();

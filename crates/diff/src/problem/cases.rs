@@ -201,7 +201,7 @@ impl<P: Problem> Pass<P::Input> for Hints<P> {
         &self,
         input: &P::Input,
         from: Place,
-        _may_go_on: &(dyn Fn() -> bool + Sync),
+        _may_go_on: &dyn Fn() -> bool,
         visit: &mut dyn FnMut(&mut Candidates<'_, P::Input>),
     ) {
         let hints = P::shrink_hints(input).enumerate().skip(from.edit);

@@ -5,7 +5,9 @@ use std::cmp::Ordering;
 use banrye_engine::input::edit::{Passes, converted};
 use banrye_engine::input::{Inputs, Shrinkable, Slot, Supplied, Supply};
 use banrye_engine::judge::RunMode;
+use banrye_engine::search::monitor::Monitor;
 use banrye_engine::search::plan::Plan;
+use banrye_engine::search::run::search;
 use banrye_engine::search::tally::Tally;
 use banrye_engine::search::{Test, Trial};
 use banrye_engine::{Error, NoVerdict, SearchError};
@@ -16,6 +18,7 @@ use super::solvers::Solvers;
 use crate::choices::Choices;
 use crate::guard::calls::{Role, enter};
 use crate::recipe::Recipe;
+use crate::search::progress::Progress;
 use crate::search::report::FailureReport;
 use crate::search::target::{Limits, Searched, Target};
 
@@ -47,6 +50,17 @@ impl<P: Problem> ProblemTarget<'_, P> {
     }
 }
 
+impl<P: Problem> Test<Recipe> for ProblemTarget<'_, P> {
+    fn run(&self, recipe: &Recipe, _: RunMode, tally: &mut Tally) -> Result<Trial, Error> {
+        let input = self.make(recipe).map_err(NoVerdict::into_error)?;
+        let mut trial = self.solvers.run(&input, RunMode::Quick, tally)?;
+        if let Trial::Failed(failure) = &mut trial {
+            failure.culprit = Role::Solver(failure.culprit).code();
+        }
+        Ok(trial)
+    }
+}
+
 impl<P: Problem> Target for ProblemTarget<'_, P> {
     fn name(&self) -> &str {
         P::NAME
@@ -56,17 +70,8 @@ impl<P: Problem> Target for ProblemTarget<'_, P> {
         self.limits
     }
 
-    fn solver_name(&self, index: usize) -> &str {
-        self.solvers.0[index].0
-    }
-
-    fn trial(&self, recipe: &Recipe, tally: &mut Tally) -> Result<Trial, Error> {
-        let input = self.make(recipe).map_err(NoVerdict::into_error)?;
-        let mut trial = self.solvers.run(&input, RunMode::Quick, tally)?;
-        if let Trial::Failed(failure) = &mut trial {
-            failure.culprit = Role::Solver(failure.culprit).code();
-        }
-        Ok(trial)
+    fn solver_names(&self) -> Vec<&str> {
+        self.solvers.0.iter().map(|it| it.0).collect()
     }
 
     fn describe(&self, recipe: &Recipe) -> Option<(String, Recipe)> {
@@ -89,8 +94,8 @@ impl<P: Problem> Target for ProblemTarget<'_, P> {
         ))
     }
 
-    fn search(&self, test: &dyn Test<Recipe>, plan: &Plan) -> Result<Searched, Error> {
-        Searched::by_engine(self, test, plan)
+    fn search(&self, progress: &Progress<'_>, plan: &Plan) -> Result<Searched, Error> {
+        search(self, &progress.of(self), plan, &Monitor::default()).map(Into::into)
     }
 }
 

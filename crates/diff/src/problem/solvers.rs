@@ -8,7 +8,7 @@ use super::error::RustProblemError;
 use super::{Problem, Solver};
 use crate::guard::calls::{Role, enter};
 use crate::guard::panics;
-use crate::search::worker_jobs::BATCH;
+use crate::search::progress::BATCH;
 use banrye_engine::judge::verdict::Verdict;
 use banrye_engine::judge::{Expected, Judge, Leeway, Ruling, RunMode};
 use banrye_engine::search::judging::{Observed, Subject, examine};

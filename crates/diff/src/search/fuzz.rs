@@ -12,8 +12,8 @@ use banrye_engine::search::tally::Tally;
 
 use super::report::Symptom;
 use super::target::Target;
-use super::worker_jobs::{self, plan_of_one_worker};
-use super::{Conclusion, Wanted};
+use super::worker_jobs::plan_of_one_worker;
+use super::{Conclusion, Wanted, progress};
 use crate::guard::calls::Calls;
 use crate::guard::meter::{Ending, Loss, Meter, POLL};
 use crate::guard::{self, relaunch};
@@ -44,7 +44,7 @@ pub(crate) fn run(
     data: &[u8],
     replay_stored: &dyn Fn() -> Option<Conclusion>,
 ) -> Result<(), String> {
-    let (name, recipe) = (target.name(), Recipe::Bytes(data.into()));
+    let (name, recipe) = (target.name(), target.recipe_of(data));
     let is_own = |it: &&Rc<Session>| (&*it.key.0, it.key.1) == (name, instance);
     let session = match SESSIONS.with_borrow(|all| all.iter().find(is_own).cloned()) {
         Some(session) => session,
@@ -68,7 +68,7 @@ pub(crate) fn run(
         return follow_up(target, &recipe);
     };
     calls.begin_case(&recipe);
-    match worker_jobs::trial(target, &recipe, &mut Tally::default())
+    match progress::trial(target, &recipe, &mut Tally::default())
         .map_err(|error| format!("{name}: {error}"))?
     {
         Trial::Passed(_) => session.rejected.set(None),

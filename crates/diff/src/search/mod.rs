@@ -3,7 +3,9 @@
 
 pub(crate) mod error;
 pub(crate) mod fuzz;
+pub(crate) mod progress;
 pub(crate) mod report;
+mod scan;
 pub(crate) mod target;
 pub(crate) mod worker_jobs;
 
@@ -19,7 +21,8 @@ use crate::guard::{self, Guard};
 use crate::recipe::Recipe;
 use crate::sys;
 use error::Error;
-use report::{FailureKind, FailureReport, Found, Origin, Symptom};
+use report::{FailureKind, FailureReport, Found, Origin};
+use scan::{Suspicion, scan_both};
 use target::{Passed, Target};
 use worker_jobs::{Job, JobRunner, Message};
 
@@ -90,32 +93,17 @@ pub(crate) fn run(target: &dyn Target, plan: &Plan, wanted: Wanted<'_>) -> Concl
     conclusion
 }
 
-/// What a worker's search came to, if that was not a pass.
-struct Suspicion {
-    first: Found,
-    /// What the same process shrank it to.
-    shrunk: Option<Found>,
-    cases: u64,
-    has_waited: bool,
-}
-
 fn conclude(workers: &JobRunner<'_>, wanted: Wanted<'_>) -> io::Result<Conclusion> {
-    let mut suspicion = match scan(workers, workers.plan.jobs, wanted)? {
+    let suspicion = match scan_both(workers, wanted)? {
         Ok(suspicion) => suspicion,
         Err(conclusion) => return Ok(conclusion),
     };
-    // A crash does not tell which of several threads had it.
-    if suspicion.first.symptom.is_fatal()
-        && workers.plan.jobs > 1
-        && let Ok(alone) = scan(workers, 1, wanted)?
-    {
-        suspicion = alone;
-    }
     let Suspicion {
         first,
         shrunk,
         cases,
         has_waited,
+        is_guided,
     } = suspicion;
     // It may have waited for a thread that its process lacked, or tried to join one.
     let has_waited = has_waited || first.symptom.got.contains("/std/src/thread/");
@@ -129,14 +117,15 @@ fn conclude(workers: &JobRunner<'_>, wanted: Wanted<'_>) -> io::Result<Conclusio
         return conclude(workers, wanted);
     }
     let repeats = confirmed.is_some();
-    let stored = workers.target.supply().stored;
+    let (seed, case) = (
+        workers.plan.seed,
+        cases.saturating_sub(workers.target.supply().stored),
+    );
     let origin = match (wanted, &first.recipe) {
         (Wanted::ReportOf(_), _) => Origin::Fuzzer,
         (_, Recipe::Stored(_)) => Origin::Stored,
-        _ => Origin::Search {
-            seed: workers.plan.seed,
-            case: cases.saturating_sub(stored),
-        },
+        _ if is_guided => Origin::Guided { seed, case },
+        _ => Origin::Search { seed, case },
     };
     let (found, stderr) = confirmed.unwrap_or((first, String::new()));
     let mut report = FailureReport {
@@ -163,60 +152,6 @@ fn conclude(workers: &JobRunner<'_>, wanted: Wanted<'_>) -> io::Result<Conclusio
     }
     describe(workers, &mut report)?;
     Ok(Conclusion::Failed(Box::new(report)))
-}
-
-fn scan(
-    workers: &JobRunner<'_>,
-    jobs: usize,
-    wanted: Wanted<'_>,
-) -> io::Result<Result<Suspicion, Conclusion>> {
-    let given = match wanted {
-        Wanted::ReportOf(recipe) => Some(recipe.clone()),
-        _ => None,
-    };
-    let seed = workers.plan.seed;
-    let ended = workers.run(&Job::Search { seed, jobs, given }, None)?;
-    let (mut failures, mut cases, mut otherwise) = (Vec::new(), ended.cases, None);
-    for message in ended.messages {
-        match message {
-            Message::Found(found) => failures.push(found),
-            Message::Searched(passed) => {
-                (cases, otherwise) = (passed.cases, Some(Conclusion::Passed(passed)))
-            }
-            Message::Error(error) => otherwise = Some(Conclusion::Error(error)),
-            Message::Described(..) | Message::Answered(_) => {}
-        }
-    }
-    if let Some(loss) = ended.loss.filter(|_| failures.is_empty()) {
-        let symptom = Symptom::from(&loss);
-        let Some(recipe) = loss.recipe else {
-            if symptom.kind == FailureKind::Hang && workers.guard.stop_forking(ended.has_waited) {
-                return scan(workers, jobs, wanted);
-            }
-            let culprit = workers.target.name_of(loss.role);
-            return Ok(Err(Conclusion::Error(Error::BrokenProblem(format!(
-                "{culprit} {}, with seed {seed}",
-                symptom.got
-            )))));
-        };
-        failures.push(Found {
-            recipe,
-            symptom,
-            shrinking: None,
-        });
-    }
-    let mut failures = failures.into_iter();
-    let Some(first) = failures.next() else {
-        return otherwise
-            .map(Err)
-            .ok_or_else(|| io::Error::other("it gave no answer"));
-    };
-    Ok(Ok(Suspicion {
-        first,
-        shrunk: failures.next(),
-        cases,
-        has_waited: ended.has_waited,
-    }))
 }
 
 /// The smallest input that fails in a fresh process, and what that said on standard error. A

@@ -122,6 +122,7 @@ pub(crate) struct Found {
 #[derive(Clone, Copy, Deserialize, Serialize)]
 pub(crate) enum Origin {
     Search { seed: u64, case: u64 },
+    Guided { seed: u64, case: u64 },
     Stored,
     Fuzzer,
     Gate,
@@ -186,6 +187,9 @@ impl FailureReport {
         let origin = match self.origin {
             Origin::Search { seed, case } => {
                 format!("Found at case {case} with seed {seed}; `.seed({seed})` repeats it.")
+            }
+            Origin::Guided { seed, case } => {
+                format!("Found at case {case} with seed {seed}, guided by the branches taken.")
             }
             Origin::Stored => "This is a saved finding that still fails.".into(),
             Origin::Gate => "Found among the inputs that the gate measures.".into(),

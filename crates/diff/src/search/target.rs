@@ -1,17 +1,17 @@
 //! What a search compares, with its types erased, so that the engine is compiled once.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use banrye_engine::Error;
 use banrye_engine::input::Inputs;
-use banrye_engine::search::monitor::Monitor;
+use banrye_engine::search::Test;
 use banrye_engine::search::plan::Plan;
-use banrye_engine::search::run::search;
+use banrye_engine::search::run::Outcome;
 use banrye_engine::search::shrink::Counterexample;
-use banrye_engine::search::tally::Tally;
-use banrye_engine::search::{Test, Trial};
 use serde::{Deserialize, Serialize};
 
+use super::progress::Progress;
 use super::report::FailureReport;
 use crate::guard::calls::Role;
 use crate::recipe::Recipe;
@@ -44,26 +44,28 @@ impl Limits {
 }
 
 /// Methods that run the user's code are called only in a worker. Before each function they
-/// [`enter`](crate::guard::calls::enter) its role, and they let its panic through.
-pub(crate) trait Target: Inputs<Recipe> {
+/// [`enter`](crate::guard::calls::enter) its role, and they let its panic through. A failure's
+/// culprit is the code of a [`Role`].
+pub(crate) trait Target: Inputs<Recipe> + Test<Recipe> {
     fn name(&self) -> &str;
 
     fn limits(&self) -> Limits;
 
-    fn solver_name(&self, index: usize) -> &str;
+    fn solver_names(&self) -> Vec<&str>;
 
     fn name_of(&self, role: Role) -> String {
-        match role {
-            Role::Solver(index) => format!("solver `{}`", self.solver_name(index)),
-            Role::Generator => "the generator".into(),
-            Role::Filter => "a filter, a label or a score".into(),
-            Role::Oracle => "the oracle".into(),
-            Role::Comparison => "the comparison of answers".into(),
-        }
+        role.name(&self.solver_names())
     }
 
-    /// A failure's culprit is the code of a [`Role`].
-    fn trial(&self, recipe: &Recipe, tally: &mut Tally) -> Result<Trial, Error>;
+    /// What a fuzzer's bytes stand for.
+    fn recipe_of(&self, bytes: &[u8]) -> Recipe {
+        Recipe::Bytes(bytes.into())
+    }
+
+    /// If a search that passes should go on in an instrumented copy.
+    fn guidance(&self) -> Option<Guidance> {
+        None
+    }
 
     /// The input as text, and the recipe for it that will last longest.
     fn describe(&self, recipe: &Recipe) -> Option<(String, Recipe)>;
@@ -75,10 +77,21 @@ pub(crate) trait Target: Inputs<Recipe> {
     fn keep(&self, report: &FailureReport) -> Option<String>;
 
     /// Runs the cases of a plan, and shrinks the first that fails.
-    fn search(&self, test: &dyn Test<Recipe>, plan: &Plan) -> Result<Searched, Error>;
+    fn search(&self, progress: &Progress<'_>, plan: &Plan) -> Result<Searched, Error>;
+
+    /// `None` if this program is not instrumented.
+    fn search_guided(&self, _: &Progress<'_>, _: &Plan) -> Result<Option<Searched>, Error> {
+        Ok(None)
+    }
 }
 
-#[derive(Default)]
+pub(crate) struct Guidance {
+    /// The file that names the functions.
+    pub source: PathBuf,
+    /// Then the two searches share that time. Otherwise the guided one follows its progress.
+    pub is_time_given: bool,
+}
+
 pub(crate) struct Searched {
     pub passed: Passed,
     pub found: Option<Counterexample<Recipe>>,
@@ -94,19 +107,16 @@ pub(crate) struct Passed {
     pub peak: Option<(f64, Recipe)>,
 }
 
-impl Searched {
-    pub fn by_engine(
-        inputs: &dyn Inputs<Recipe>,
-        test: &dyn Test<Recipe>,
-        plan: &Plan,
-    ) -> Result<Self, Error> {
-        let outcome = search(inputs, test, plan, &Monitor::default())?;
-        Ok(Self {
+impl From<Outcome<Recipe>> for Searched {
+    fn from(outcome: Outcome<Recipe>) -> Self {
+        let highest = outcome.corpus.highest(|_| true);
+        Self {
             passed: Passed {
                 cases: outcome.cases,
-                ..Passed::default()
+                summary: String::new(),
+                peak: highest.first().map(|it| (it.score(), it.input.clone())),
             },
             found: outcome.found,
-        })
+        }
     }
 }

@@ -2,21 +2,26 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::io;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use banrye_engine::input::given_cases::Replay;
 use banrye_engine::judge::RunMode;
-use banrye_engine::judge::verdict::{Cost, Failure, Verdict};
+use banrye_engine::judge::verdict::Cost;
 use banrye_engine::search::Observation;
 use banrye_engine::search::monitor::Monitor;
+use banrye_engine::search::parallel::Runner;
 use banrye_engine::search::plan::Plan;
+use banrye_engine::search::run::search_by;
 use banrye_engine::search::shrink::{Counterexample, Shrinker};
+use banrye_engine::search::stages::GUIDED;
 use banrye_engine::search::tally::Tally;
 use banrye_engine::search::{Test, Trial};
 use banrye_engine::{Error, SearchError};
 use serde::{Deserialize, Serialize};
 
+use super::progress::{Progress, trial};
 use super::report::{FailureKind, Found, Shrinking, Symptom};
 use super::target::{Passed, Searched, Target};
 use crate::guard::calls::Role;
@@ -31,8 +36,8 @@ const SHRINK_TIME: Duration = Duration::from_secs(60);
 const HANG_LIMIT: Duration = Duration::from_millis(40);
 /// How long a candidate may take to fail in another way, and a hang to reach its loop.
 const QUICK_LIMIT: Duration = Duration::from_secs(1);
-/// A function is done before its worker could look at the clock.
-pub(crate) const BATCH: usize = 64;
+/// The least cases of a guided search. A passing test should not take twice as long for it.
+const LEAST_GUIDED: u64 = 4_000;
 
 #[derive(Deserialize, Serialize)]
 pub(super) enum Job {
@@ -40,7 +45,14 @@ pub(super) enum Job {
     Search {
         seed: u64,
         jobs: usize,
+        time: Option<Duration>,
         given: Option<Recipe>,
+    },
+    /// In the instrumented copy. One that is not patient ends when it stops finding new branches.
+    Guided {
+        seed: u64,
+        time: Duration,
+        is_patient: bool,
     },
     /// Shrinks with a process for each candidate.
     Shrink(Found),
@@ -75,20 +87,6 @@ pub(crate) fn plan_of_one_worker(seed: u64) -> Plan {
     }
 }
 
-/// One input, in this process. A panic is a failure.
-#[inline]
-pub(super) fn trial(
-    target: &dyn Target,
-    recipe: &Recipe,
-    tally: &mut Tally,
-) -> Result<Trial, Error> {
-    guard::call(|| target.trial(recipe, tally)).unwrap_or_else(|(role, panic)| {
-        let mut failure = Failure::new(Verdict::RuntimeError, None, String::new());
-        (failure.cause, failure.culprit) = (Some(panic), role.code());
-        Ok(Trial::Failed(Box::new(failure)))
-    })
-}
-
 pub(super) struct JobRunner<'a> {
     pub target: &'a dyn Target,
     pub plan: &'a Plan,
@@ -109,13 +107,24 @@ impl JobRunner<'_> {
         job: &Job,
         hurry: Option<(&Symptom, Duration)>,
     ) -> io::Result<Ended<Message>> {
-        let (target, limits) = (self.target, self.target.limits());
+        self.run_in(None, job, hurry)
+    }
+
+    pub fn run_in(
+        &self,
+        copy: Option<&Path>,
+        job: &Job,
+        hurry: Option<(&Symptom, Duration)>,
+    ) -> io::Result<Ended<Message>> {
+        let (name, solvers) = (self.target.name(), self.target.solver_names());
+        let (limits, seed) = (self.target.limits(), self.plan.seed);
         let hurry = hurry.filter(|_| self.guard.is_isolated());
         // Naming the frames of a crash takes time, and blocks if the crash was in the allocator.
         let traces_crash =
             matches!(job, Job::Trace(found, _) if found.symptom.kind != FailureKind::Hang);
         let terms = Terms {
             stack: self.stack_for(job),
+            copy,
             limit_of: &|role| match hurry {
                 _ if traces_crash => limits.time_of(Role::Oracle),
                 Some((symptom, limit)) if symptom.role == role => limit.min(limits.time_of(role)),
@@ -127,10 +136,10 @@ impl JobRunner<'_> {
             last_words: &|loss: &Loss| {
                 format!(
                     "{}: {} {}\n  With seed {}. It has no process of its own, so this one ends here.",
-                    target.name(),
-                    target.name_of(loss.role),
+                    name,
+                    loss.role.name(&solvers),
                     loss.cause(),
-                    self.plan.seed,
+                    seed,
                 )
             },
         };
@@ -175,32 +184,55 @@ impl JobRunner<'_> {
 
     fn try_to_serve(&self, job: &Job, link: &Link) -> Result<(), Error> {
         let (target, tally) = (self.target, &mut Tally::default());
-        let here = Here {
-            target,
-            link,
-            has_failed: AtomicBool::new(false),
-            runs: AtomicU64::new(0),
-        };
+        let report = |found| link.send(&Message::Found(found));
+        let progress = Progress::new(&link.calls, &report);
+        let here = progress.of(target);
         match job {
+            &Job::Guided {
+                seed,
+                time,
+                is_patient,
+            } => {
+                let plan = Plan {
+                    time: Some(time),
+                    stages: Some(GUIDED),
+                    patience: (!is_patient).then_some(LEAST_GUIDED),
+                    ..plan_of_one_worker(seed.rotate_left(32) ^ 1)
+                };
+                if let Some(searched) = target.search_guided(&progress, &plan)? {
+                    link.send(&Message::Searched(searched.passed));
+                }
+            }
             &Job::Search {
                 seed,
                 jobs,
+                time,
                 ref given,
             } => {
                 let plan = Plan {
                     seed,
                     jobs,
+                    time,
                     ..self.plan.clone()
                 };
-                let (cases, rules) = (given.as_slice(), target);
+                let (cases, monitor) = (given.as_slice(), Monitor::default());
+                let replay = Replay {
+                    cases,
+                    rules: target,
+                };
                 let Searched { passed, found } = match given {
-                    Some(_) => Searched::by_engine(&Replay { cases, rules }, &here, &plan)?,
-                    None => target.search(&here, &plan)?,
+                    Some(_) => {
+                        search_by(Runner::on_this_thread(&replay, &here, &monitor), &plan)?.into()
+                    }
+                    None => target.search(&progress, &plan)?,
                 };
                 if let Some(found) = found {
                     link.send(&Message::Found(Found {
                         symptom: Symptom::from(&found.failure),
-                        shrinking: Some(Shrinking::new(found.smallness, here.runs.into_inner())),
+                        shrinking: Some(Shrinking::new(
+                            found.smallness,
+                            progress.runs_since_failure(),
+                        )),
                         recipe: found.input,
                     }));
                 }
@@ -250,7 +282,8 @@ impl JobRunner<'_> {
         };
         let (plan, monitor) = (plan_of_one_worker(0), Monitor::default());
         let start = Counterexample::new(first.recipe.clone(), first.symptom.failure());
-        let mut shrinker = Shrinker::new(self.target, &apart, &plan, &monitor, start);
+        let runner = Runner::on_this_thread(self.target, &apart, &monitor);
+        let mut shrinker = Shrinker::new(runner, &plan, start);
         shrinker.shrink()?;
         let best = shrinker.into_best();
         Ok(Some(Found {
@@ -258,41 +291,6 @@ impl JobRunner<'_> {
             symptom: first.symptom.clone(),
             recipe: best.input,
         }))
-    }
-}
-
-/// Runs inputs in this process, and tells the watcher what it needs should the process be lost.
-struct Here<'a> {
-    target: &'a dyn Target,
-    link: &'a Link,
-    has_failed: AtomicBool,
-    /// After the first failure.
-    runs: AtomicU64,
-}
-
-impl Test<Recipe> for Here<'_> {
-    fn batch(&self) -> usize {
-        BATCH
-    }
-
-    fn run(&self, recipe: &Recipe, _: RunMode, tally: &mut Tally) -> Result<Trial, Error> {
-        if self.has_failed.load(Relaxed) {
-            self.runs.fetch_add(1, Relaxed);
-            self.link.calls.attach();
-        } else {
-            self.link.calls.begin_case(recipe);
-        }
-        let trial = trial(self.target, recipe, tally);
-        if let Ok(Trial::Failed(failure)) = &trial
-            && !self.has_failed.swap(true, Relaxed)
-        {
-            self.link.send(&Message::Found(Found {
-                recipe: recipe.clone(),
-                symptom: Symptom::from(&**failure),
-                shrinking: None,
-            }));
-        }
-        trial
     }
 }
 
@@ -304,10 +302,6 @@ struct Apart<'a> {
 }
 
 impl Test<Recipe> for Apart<'_> {
-    fn batch(&self) -> usize {
-        1
-    }
-
     fn run(&self, recipe: &Recipe, _: RunMode, _: &mut Tally) -> Result<Trial, Error> {
         let limit = match self.symptom.kind {
             FailureKind::Hang => HANG_LIMIT,

@@ -22,6 +22,15 @@ pub(crate) fn scratch_file() -> io::Result<File> {
     tempfile::tempfile()
 }
 
+/// Of a name that this program exports.
+pub(crate) fn address_of(_name: &std::ffi::CStr) -> Option<std::ptr::NonNull<std::ffi::c_void>> {
+    // SAFETY: the name is a C string.
+    #[cfg(target_os = "linux")]
+    return std::ptr::NonNull::new(unsafe { libc::dlsym(libc::RTLD_DEFAULT, _name.as_ptr()) });
+    #[cfg(not(target_os = "linux"))]
+    None
+}
+
 /// Writes to standard error, past a test's capture and whatever lock a stuck thread holds, the
 /// allocator's included.
 pub(crate) fn announce(text: &str) {

@@ -66,13 +66,15 @@ pub trait Draw: Sync {
 }
 
 /// Inputs that can be drawn to order, which a climb to the costliest needs.
-pub trait InputsOnRequest<I>: Sync {
+pub trait InputsOnRequest<I> {
     /// The `turn`th request to begin from: the classic worst cases, and then any.
     fn start(&self, seed: u64, turn: u64) -> Request;
 
     /// The input, and [`Drawn::capped`].
     fn draw(&self, request: &Request) -> Result<(I, bool), NoVerdict>;
 
-    /// An input's text, and its request if it was drawn.
-    fn parts<'a>(&self, input: &'a I) -> (&'a [u8], Option<&'a Request>);
+    /// If it was drawn, and remembers how.
+    fn request_of<'a>(&self, _input: &'a I) -> Option<&'a Request> {
+        None
+    }
 }

@@ -8,19 +8,19 @@ pub struct Place {
 }
 
 /// Candidate inputs, each with its place.
-pub type Candidates<'a, I> = dyn Iterator<Item = (Place, I)> + Send + 'a;
+pub type Candidates<'a, I> = dyn Iterator<Item = (Place, I)> + 'a;
 
 /// One kind of edit. Candidates may be invalid, repeated or no smaller: the shrinker filters them.
 ///
 /// When a candidate is adopted, the pass is asked again from the same place, on the new input.
-pub trait Pass<I>: Sync {
+pub trait Pass<I> {
     /// Hands `visit` the candidates from a place on, lazily and in ascending places.
     /// `may_go_on` turns false when the time for shrinking is up.
     fn offer(
         &self,
         input: &I,
         from: Place,
-        may_go_on: &(dyn Fn() -> bool + Sync),
+        may_go_on: &dyn Fn() -> bool,
         visit: &mut dyn FnMut(&mut Candidates<'_, I>),
     );
 }
@@ -38,15 +38,14 @@ struct Converted<'a, A, To, From> {
 
 impl<A, I, To, From> Pass<I> for Converted<'_, A, To, From>
 where
-    I: Sync,
-    To: Fn(&I) -> Option<A> + Sync,
-    From: Fn(&I, A) -> Option<I> + Sync,
+    To: Fn(&I) -> Option<A>,
+    From: Fn(&I, A) -> Option<I>,
 {
     fn offer(
         &self,
         input: &I,
         from: Place,
-        may_go_on: &(dyn Fn() -> bool + Sync),
+        may_go_on: &dyn Fn() -> bool,
         visit: &mut dyn FnMut(&mut Candidates<'_, I>),
     ) {
         let Some(other_form) = (self.to)(input) else {
@@ -60,10 +59,10 @@ where
 }
 
 /// Passes over one form of an input, as passes over another.
-pub fn converted<'a, A: 'a, I: Sync>(
+pub fn converted<'a, A: 'a, I>(
     passes: Passes<'a, A>,
-    to: impl Fn(&I) -> Option<A> + Copy + Sync + 'a,
-    from: impl Fn(&I, A) -> Option<I> + Copy + Sync + 'a,
+    to: impl Fn(&I) -> Option<A> + Copy + 'a,
+    from: impl Fn(&I, A) -> Option<I> + Copy + 'a,
 ) -> Passes<'a, I> {
     let convert = |pass| Box::new(Converted { pass, to, from }) as Box<dyn Pass<I>>;
     passes.into_iter().map(convert).collect()

@@ -8,13 +8,13 @@ use super::quantity::{Extent, Quantity};
 use super::{Inputs, Shrinkable, Slot, Supplied, Supply};
 use crate::{Error, NoVerdict};
 
-pub struct Replay<'a, I> {
+pub struct Replay<'a, I, R: ?Sized> {
     pub cases: &'a [I],
     /// What says how a case shrinks, and whether it is valid.
-    pub rules: &'a dyn Inputs<I>,
+    pub rules: &'a R,
 }
 
-impl<I: Clone + Sync> Inputs<I> for Replay<'_, I> {
+impl<I: Clone, R: Inputs<I> + ?Sized> Inputs<I> for Replay<'_, I, R> {
     fn supply(&self) -> Supply {
         Supply {
             stored: self.cases.len() as u64,
@@ -53,7 +53,7 @@ impl<I: Clone + Sync> Inputs<I> for Replay<'_, I> {
     }
 }
 
-impl<I: Sync> Shrinkable<I> for Replay<'_, I> {
+impl<I, R: Inputs<I> + ?Sized> Shrinkable<I> for Replay<'_, I, R> {
     fn compare(&self, left: &I, right: &I) -> Ordering {
         self.rules.compare(left, right)
     }

@@ -42,13 +42,15 @@ impl Literals {
         }
     }
 
-    /// Passes over a short text with no space, escape or format in it.
+    /// Passes over a short text with no escape or format in it.
     fn take_quoted<'a>(&mut self, text: &'a [u8], quote: u8) -> &'a [u8] {
-        let is_plain = |it: &u8| it.is_ascii_graphic() && !b"\"'%\\".contains(it);
+        let is_plain = |it: &u8| (b' '..=b'~').contains(it) && !b"\"'%\\".contains(it);
         let (word, rest) = split_while(text, is_plain);
         match rest.strip_prefix(&[quote]) {
             Some(rest) if word.len() <= LONGEST_WORD => {
-                (self.words).extend((!word.is_empty()).then(|| word.escape_ascii().to_string()));
+                (self.words).extend(
+                    (!word.trim_ascii().is_empty()).then(|| word.escape_ascii().to_string()),
+                );
                 rest
             }
             _ => text,

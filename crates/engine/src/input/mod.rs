@@ -7,11 +7,12 @@ pub mod given_cases;
 pub mod literals;
 pub mod mutation;
 pub mod quantity;
+pub mod size;
 pub mod text;
 
 use std::cmp::Ordering;
 
-use crate::{Error, NoVerdict};
+use crate::{Error, NoVerdict, SearchError};
 use drawn::InputsOnRequest;
 use edit::Passes;
 use mutation::Mutable;
@@ -21,7 +22,7 @@ use quantity::{Extent, Quantity};
 pub type Text = std::sync::Arc<[u8]>;
 
 /// How inputs are ordered, and how they get smaller: all that the shrinker needs.
-pub trait Shrinkable<I>: Sync {
+pub trait Shrinkable<I> {
     /// A total order, smallest first.
     fn compare(&self, left: &I, right: &I) -> Ordering;
 
@@ -39,11 +40,18 @@ pub trait Shrinkable<I>: Sync {
     }
 }
 
+/// Inputs that several workers can use at once.
+pub type SharedInputs<'a, I> = dyn Inputs<I> + Sync + 'a;
+
 /// The cases of a search. Each depends only on its arguments.
 pub trait Inputs<I>: Shrinkable<I> {
-    fn supply(&self) -> Supply;
+    fn supply(&self) -> Supply {
+        Supply::default()
+    }
 
-    fn case(&self, slot: Slot) -> Result<Supplied<I>, NoVerdict>;
+    fn case(&self, _slot: Slot) -> Result<Supplied<I>, NoVerdict> {
+        Err(NoVerdict::skip(SearchError::NothingDrawn))
+    }
 
     fn class_of_drawn(&self, _seed: u64, _index: u64) -> CaseClass {
         CaseClass::Small

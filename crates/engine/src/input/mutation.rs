@@ -4,9 +4,14 @@ use super::literals::Literals;
 use crate::Error;
 
 /// Each result is a valid input, and depends only on the arguments.
-pub trait Mutable<I>: Sync {
-    /// `None` if this seed led to no valid input.
-    fn mutate(&self, parent: &I, literals: &Literals, seed: u64) -> Result<Option<I>, Error>;
+pub trait Mutable<I> {
+    /// `None` if this seed led to no valid input. There is no parent while the corpus is empty.
+    fn mutate(
+        &self,
+        parent: Option<&I>,
+        literals: &Literals,
+        seed: u64,
+    ) -> Result<Option<I>, Error>;
 
     /// The input with this text, if the parent may be changed into it.
     fn with_text(&self, _parent: &I, _text: Vec<u8>) -> Result<Option<I>, Error> {
@@ -14,5 +19,7 @@ pub trait Mutable<I>: Sync {
     }
 
     /// For two inputs that differ in one number, the input halfway between them.
-    fn between(&self, one: &I, other: &I) -> Result<Option<I>, Error>;
+    fn between(&self, _one: &I, _other: &I) -> Result<Option<I>, Error> {
+        Ok(None)
+    }
 }

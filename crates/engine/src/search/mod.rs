@@ -1,25 +1,25 @@
 //! The search: it takes inputs, a judge and a subject, and knows none of them in particular.
 
-pub mod climb;
 pub mod clock;
-mod corpus;
+pub mod corpus;
+mod costs;
 pub mod evidence;
 pub mod judging;
 pub mod monitor;
-mod mutate;
 mod outcome;
 pub mod parallel;
 pub mod plan;
 pub mod run;
 mod schedule;
 pub mod shrink;
+pub mod stages;
 pub mod tally;
-mod time_budget;
 
 use crate::Error;
 use crate::ProblemError;
 use crate::judge::verdict::{Cost, Failure};
 use crate::judge::{AnswerDigest, RunMode};
+use corpus::Corpus;
 use shrink::Counterexample;
 use tally::Tally;
 
@@ -38,6 +38,10 @@ pub struct Observation {
     /// Whether anything knew the answer. If not, only crashes and limits were judged.
     pub is_checked: bool,
     pub answer: Option<AnswerDigest>,
+    /// What a climb is to raise, if that is not the time.
+    pub score: Option<f64>,
+    /// What the run came near, each with how near. The nearest input to each goal is kept.
+    pub goals: Vec<(u64, f64)>,
     /// An output that is right only up to rounding, and the decimal places to which it is.
     pub rounding: Option<Box<(Failure, u8)>>,
 }
@@ -70,9 +74,11 @@ impl Trial {
 }
 
 /// Gives verdicts: an [`judging::Judging`], or something that wraps one.
-pub trait Test<I>: Sync {
-    /// How many cases a worker takes between looks at the clock and at other workers.
-    fn batch(&self) -> usize;
+pub trait Test<I> {
+    /// How many cases a worker takes at most between looks at the clock and at other workers.
+    fn batch(&self) -> usize {
+        1
+    }
 
     fn run(&self, input: &I, mode: RunMode, tally: &mut Tally) -> Result<Trial, Error>;
 
@@ -82,13 +88,16 @@ pub trait Test<I>: Sync {
     }
 
     /// A last look for a failure, before a pass is declared.
-    fn before_pass(&self, _tally: &mut Tally) -> Result<Option<Counterexample<I>>, Error> {
+    fn before_pass(
+        &self,
+        _kept: &Corpus<I>,
+        _tally: &mut Tally,
+    ) -> Result<Option<Counterexample<I>>, Error> {
         Ok(None)
     }
 
-    /// How many distinct inputs have passed, and how many of those had their answers checked, if
-    /// a pass must rest on enough of them.
-    fn evidence(&self) -> Option<(u64, u64)> {
+    /// If a pass must rest on enough inputs.
+    fn counts(&self) -> Option<InputCounts> {
         None
     }
 
@@ -97,14 +106,24 @@ pub trait Test<I>: Sync {
         false
     }
 
-    /// Whether to pass over an input when only the number of inputs is still short.
-    fn is_too_costly(&self, _input: &I) -> bool {
-        false
-    }
-
     /// Whether the verdicts so far have proved worthless, so that the search may as well end.
     fn is_void(&self) -> bool {
         false
+    }
+}
+
+/// The distinct inputs that have passed, and those of them whose answers were checked.
+#[derive(Clone, Copy, Debug)]
+pub struct InputCounts {
+    pub distinct: u64,
+    pub checked: u64,
+    /// How many checked ones the search should go on for.
+    pub wanted: u64,
+}
+
+impl InputCounts {
+    fn missing(self) -> u64 {
+        self.wanted.saturating_sub(self.checked)
     }
 }
 

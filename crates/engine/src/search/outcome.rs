@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::corpus::Corpus;
 use super::shrink::Counterexample;
 use super::tally::Tally;
 use crate::{Error, SearchError};
@@ -12,6 +13,7 @@ pub struct Outcome<I> {
     pub cases: u64,
     pub search_time: Duration,
     pub tally: Tally,
+    pub corpus: Corpus<I>,
     pub found: Option<Counterexample<I>>,
     /// Inputs that passed a limit once, but not a second time.
     pub withdrawn: u64,
@@ -31,6 +33,7 @@ impl<I> Default for Outcome<I> {
             cases: 0,
             search_time: Duration::ZERO,
             tally: Tally::default(),
+            corpus: Corpus::default(),
             found: None,
             withdrawn: 0,
             interrupted: false,
@@ -84,6 +87,7 @@ impl<I> Outcome<I> {
             cases: self.cases,
             search_time: self.search_time,
             tally: self.tally,
+            corpus: Corpus::default(),
             withdrawn: self.withdrawn,
             interrupted: self.interrupted,
             has_run_all: self.has_run_all,

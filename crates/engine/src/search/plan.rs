@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::time::Duration;
 
+use super::stages::{BY_COST, IN_ORDER, Row, Stage};
 use crate::input::literals::Literals;
 
 /// One source of cases.
@@ -60,6 +61,10 @@ pub struct Plan {
     pub jobs: usize,
     pub shard: Shard,
     pub literals: Literals,
+    /// In place of the table that suits the budget.
+    pub stages: Option<&'static [Row]>,
+    /// After this many cases, the search ends once the last three quarters of them showed nothing new.
+    pub patience: Option<u64>,
 }
 
 impl Plan {
@@ -81,7 +86,18 @@ impl Plan {
             jobs: std::thread::available_parallelism().map_or(1, usize::from),
             shard: Shard::WHOLE,
             literals: Literals::default(),
+            stages: None,
+            patience: None,
         }
+    }
+
+    pub(super) fn table(&self) -> &'static [Row] {
+        let is_timed = self.cases.is_none() && self.search_time().is_some();
+        (self.stages).unwrap_or(if is_timed { BY_COST } else { IN_ORDER })
+    }
+
+    pub(super) fn is_in_order(&self) -> bool {
+        self.table()[0].stage == Stage::Cases(None)
     }
 
     /// The time for the search: none if a count of cases or a finite source bounds it.

@@ -3,13 +3,9 @@
 use std::ops::Range;
 
 use super::plan::{CaseKind, Plan, Shard, first_false};
-use super::tally::{Skipped, Tally};
-use super::{Test, Trial};
-use crate::SearchError;
+use super::stages::{Row, Stage};
 use crate::input::{CaseClass, Inputs, Slot, Supplied, Supply, case_seed};
-use crate::judge::RunMode;
-use crate::judge::verdict::Failure;
-use crate::{Error, NoVerdict};
+use crate::{NoVerdict, SearchError};
 
 /// More cases than any search will run.
 const ENDLESS: u64 = 1 << 40;
@@ -21,8 +17,7 @@ const SPARE_DRAWS: u64 = 4;
 const WIDEST_GAP: usize = 1 << 14;
 
 /// The stored cases; then the smallest, generated and drawn ones in turn; then the bulky ones.
-pub(super) struct Schedule<'a, I> {
-    inputs: &'a dyn Inputs<I>,
+pub(super) struct Schedule {
     seed: u64,
     stored: u64,
     /// How many inputs there are in order, and which order that is.
@@ -32,36 +27,22 @@ pub(super) struct Schedule<'a, I> {
     /// How many of those come after each input in order.
     turns: u64,
     head_start: u64,
-    shard: Shard,
+    pub shard: Shard,
+    pub draws: bool,
+    /// Whether kept inputs may be changed, and whether inputs may be drawn to order.
+    mutates: bool,
+    climbs: bool,
     /// The indexes to run, in three parts. Only the second is on the clock.
     pub parts: [Range<u64>; 3],
     /// The end of the second part, were there no budget.
     pub horizon: u64,
 }
 
-/// Which of the cases that come up are run.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Wanted {
-    #[default]
-    All,
-    New,
-    /// Until there is enough evidence.
-    NewAndCheap,
-}
-
-pub(super) enum Ran<I> {
-    /// It passed, or was left out for its cost.
-    New,
-    /// It had passed before, or could not be judged.
-    NothingNew,
-    Failed(I, Box<Failure>),
-}
-
 /// The cases that come last have indexes of their own, so that no budget moves the others.
 const FIRST_BULKY: u64 = 2 * ENDLESS;
 
-impl<'a, I> Schedule<'a, I> {
-    pub fn new(inputs: &'a dyn Inputs<I>, plan: &Plan) -> Self {
+impl Schedule {
+    pub fn new<I>(inputs: &dyn Inputs<I>, plan: &Plan) -> Self {
         let uses = |kind| plan.only.is_none_or(|only| only == kind);
         let Supply {
             stored,
@@ -108,7 +89,9 @@ impl<'a, I> Schedule<'a, I> {
             false => endless.len() as u64,
         };
         Self {
-            inputs,
+            draws: endless.contains(&CaseKind::Drawn),
+            mutates: uses(CaseKind::Drawn) && inputs.mutable().is_some(),
+            climbs: !endless.is_empty() && uses(CaseKind::Drawn) && inputs.terrain().is_some(),
             shard: plan.shard,
             seed: plan.seed,
             stored,
@@ -130,44 +113,65 @@ impl<'a, I> Schedule<'a, I> {
         }
     }
 
-    /// The classes of the second part, in the order of their turns.
-    pub fn classes(&self) -> Vec<CaseClass> {
-        if !self.endless.contains(&CaseKind::Drawn) {
-            return vec![CaseClass::Small];
-        }
-        let mut classes = vec![CaseClass::Small, CaseClass::Middle, CaseClass::Huge];
-        if self.endless.contains(&CaseKind::Generated) {
-            classes.insert(
-                if self.head_start > 0 { 2 } else { 0 },
-                CaseClass::Generated,
-            );
-        }
-        classes
-    }
-
-    /// This shard's indexes in a range, of one class or of all.
-    pub fn indexes(
-        &self,
-        range: Range<u64>,
-        class: Option<CaseClass>,
-    ) -> impl Iterator<Item = u64> + Send {
-        let class = class.filter(|_| self.endless.contains(&CaseKind::Drawn));
-        let class_of = |index| match self.locate(index) {
-            (CaseKind::Drawn, index) => self.inputs.class_of_drawn(self.seed, index),
-            (CaseKind::Generated, _) => CaseClass::Generated,
-            _ => CaseClass::Small,
+    /// The rows of a table that these inputs can supply.
+    pub fn rows(&self, table: &[Row]) -> impl Iterator<Item = Row> {
+        let is_supplied = |row: &Row| match row.stage {
+            Stage::Stored | Stage::Bulky | Stage::Cases(None | Some(CaseClass::Small)) => true,
+            Stage::Cases(Some(CaseClass::Generated)) => self.endless.len() > 1,
+            Stage::Cases(_) => self.draws,
+            Stage::Climb(_) => self.climbs,
+            Stage::Polish => self.climbs && self.mutates,
         };
-        let mut indexes = self.shard.indexes(range);
-        std::iter::from_fn(move || match class {
-            None => indexes.next(),
-            Some(class) => {
-                (indexes.by_ref().take(WIDEST_GAP)).find(|&index| class_of(index) == class)
-            }
+        let mut rows = Vec::from_iter(table.iter().copied().filter(is_supplied));
+        // Drawn inputs that get no head start are less trusted than the generators'.
+        let generated = Stage::Cases(Some(CaseClass::Generated));
+        rows.sort_by_key(|it| self.head_start > 0 || it.stage != generated);
+        let mutates = u64::from(self.mutates);
+        (rows.into_iter()).map(move |it| Row {
+            mutated: it.mutated * mutates,
+            ..it
         })
     }
 
+    pub fn range_of(&self, stage: Stage) -> Range<u64> {
+        match stage {
+            Stage::Stored => self.parts[0].clone(),
+            Stage::Cases(_) => self.parts[1].clone(),
+            Stage::Bulky => self.parts[2].clone(),
+            Stage::Climb(_) | Stage::Polish => 0..ENDLESS,
+        }
+    }
+
+    /// Up to `most` of this shard's indexes in a range that belong to a stage.
+    pub fn indexes<I>(
+        &self,
+        inputs: &dyn Inputs<I>,
+        stage: Stage,
+        range: &Range<u64>,
+        most: u64,
+    ) -> Box<dyn Iterator<Item = u64> + Send> {
+        let most = usize::try_from(most).unwrap_or(usize::MAX);
+        let mut indexes = self.shard.indexes(range.clone());
+        let (Stage::Cases(Some(class)), true) = (stage, self.draws) else {
+            return Box::new(indexes.take(most));
+        };
+        let class_of = |index| match self.locate(index) {
+            (CaseKind::Drawn, index) => inputs.class_of_drawn(self.seed, index),
+            (CaseKind::Generated, _) => CaseClass::Generated,
+            _ => CaseClass::Small,
+        };
+        let next = || (indexes.by_ref().take(WIDEST_GAP)).find(|&index| class_of(index) == class);
+        Box::new(Vec::from_iter(std::iter::from_fn(next).take(most)).into_iter())
+    }
+
+    /// Whether a mutation may take the place of a case of this kind, which loses no other input.
+    pub fn gives_way(&self, kind: CaseKind) -> bool {
+        self.endless.last() == Some(&kind)
+    }
+
     /// The kind of an index, and the case's number among that kind.
-    fn locate(&self, index: u64) -> (CaseKind, u64) {
+    #[inline]
+    pub fn locate(&self, index: u64) -> (CaseKind, u64) {
         if let Some(bulky) = index.checked_sub(FIRST_BULKY) {
             return (CaseKind::Stored, self.stored + bulky);
         }
@@ -193,18 +197,19 @@ impl<'a, I> Schedule<'a, I> {
         }
     }
 
-    pub fn case(&self, index: u64) -> Result<Supplied<I>, NoVerdict> {
-        self.case_in(self.locate(index))
-    }
-
-    fn case_in(&self, (kind, index): (CaseKind, u64)) -> Result<Supplied<I>, NoVerdict> {
+    #[inline]
+    pub fn case_in<I>(
+        &self,
+        inputs: &dyn Inputs<I>,
+        (kind, index): (CaseKind, u64),
+    ) -> Result<Supplied<I>, NoVerdict> {
         let seed = self.seed;
         let in_order = match kind {
-            CaseKind::Stored => return self.inputs.case(Slot::Stored(index)),
-            CaseKind::Generated => return self.inputs.case(Slot::Generated { seed, index }),
-            CaseKind::Drawn => return self.drawn(index),
-            CaseKind::Smallest => self.inputs.nth_smallest(index),
-            CaseKind::Sweep => self.inputs.nth_in_sweep(index),
+            CaseKind::Stored => return inputs.case(Slot::Stored(index)),
+            CaseKind::Generated => return inputs.case(Slot::Generated { seed, index }),
+            CaseKind::Drawn => return self.drawn(inputs, index),
+            CaseKind::Smallest => inputs.nth_smallest(index),
+            CaseKind::Sweep => inputs.nth_in_sweep(index),
         };
         Ok(in_order
             .ok_or(SearchError::GapInEnumeration { rank: index })?
@@ -212,8 +217,8 @@ impl<'a, I> Schedule<'a, I> {
     }
 
     /// A draw that comes to nothing gives its turn to the generator, or else to other draws.
-    fn drawn(&self, index: u64) -> Result<Supplied<I>, NoVerdict> {
-        let mut case = self.inputs.case(Slot::Drawn {
+    fn drawn<I>(&self, inputs: &dyn Inputs<I>, index: u64) -> Result<Supplied<I>, NoVerdict> {
+        let mut case = inputs.case(Slot::Drawn {
             seed: self.seed,
             index,
         });
@@ -222,65 +227,12 @@ impl<'a, I> Schedule<'a, I> {
                 break;
             }
             let seed = case_seed(!self.seed, attempt);
-            case = self
-                .inputs
-                .case(if self.endless.contains(&CaseKind::Generated) {
-                    Slot::Generated { seed, index }
-                } else {
-                    Slot::Drawn { seed, index }
-                });
+            case = inputs.case(if self.endless.contains(&CaseKind::Generated) {
+                Slot::Generated { seed, index }
+            } else {
+                Slot::Drawn { seed, index }
+            });
         }
         case
-    }
-
-    /// Runs one case and counts it, unless it fails.
-    pub fn run(
-        &self,
-        index: u64,
-        test: &dyn Test<I>,
-        wanted: Wanted,
-        tally: &mut Tally,
-    ) -> Result<Ran<I>, Error> {
-        let (kind, number) = self.locate(index);
-        let skip = |example, input: Option<&I>, tally: &mut Tally| {
-            tracing::debug!(?kind, number, ?example, "skipped a case");
-            let drawn = u64::from(matches!(kind, CaseKind::Drawn | CaseKind::Smallest));
-            tally.add_skipped(Skipped {
-                count: 1,
-                drawn,
-                example,
-                input: input.and_then(|it| self.inputs.text(it)).map(Into::into),
-            });
-            Ok(Ran::NothingNew)
-        };
-        let Supplied { input, family } = match self.case_in((kind, number)) {
-            Ok(supplied) => supplied,
-            Err(NoVerdict::Skip(error)) => return skip(error, None, tally),
-            Err(NoVerdict::Error(error)) => return Err(error),
-        };
-        if kind == CaseKind::Drawn {
-            tally.draw_balance += if family.is_none() { 1 } else { -1 };
-        }
-        if wanted != Wanted::All && test.has_passed(&input) {
-            tally.repeats += 1;
-            return Ok(Ran::NothingNew);
-        }
-        if wanted == Wanted::NewAndCheap && test.is_too_costly(&input) {
-            tally.too_costly += 1;
-            return Ok(Ran::New);
-        }
-        match test.run(&input, RunMode::Quick, tally)? {
-            Trial::Passed(seen) => tally.add_cost(seen.cost),
-            Trial::Failed(failure) => return Ok(Ran::Failed(input, failure)),
-            Trial::Skipped(it) => return skip(it.why, Some(&input), tally),
-        }
-        match kind {
-            CaseKind::Stored => tally.stored += 1,
-            CaseKind::Smallest => tally.smallest += 1,
-            CaseKind::Sweep => tally.swept += 1,
-            CaseKind::Drawn if family.is_none() => tally.drawn += 1,
-            CaseKind::Drawn | CaseKind::Generated => tally.families.add(family.unwrap_or(0), 1),
-        }
-        Ok(Ran::New)
     }
 }

@@ -1,5 +1,6 @@
 //! Counts of what a search covered.
 
+use super::plan::CaseKind;
 use crate::ProblemError;
 use crate::input::{Text, text};
 use crate::judge::verdict::Cost;
@@ -53,11 +54,10 @@ pub struct Skipped {
 }
 
 impl Skipped {
-    /// One input that banrye made.
-    pub fn drawn(why: ProblemError, input: Option<&[u8]>) -> Self {
+    pub(super) fn one(why: ProblemError, kind: CaseKind, input: Option<&[u8]>) -> Self {
         Self {
             count: 1,
-            drawn: 1,
+            drawn: matches!(kind, CaseKind::Drawn | CaseKind::Smallest).into(),
             example: why,
             input: input.map(Into::into),
         }
@@ -74,8 +74,8 @@ pub struct Tally {
     pub families: Histogram<usize>,
     /// Cases that were left out, having passed before.
     pub repeats: u64,
-    /// Left out for their cost, while evidence was gathered.
-    pub too_costly: u64,
+    /// Left out for their cost, or since no valid input came of a change.
+    pub left_out: u64,
     /// Draws that gave an input, less those that gave their turn to a generator.
     pub draw_balance: i64,
     pub skipped: Vec<Skipped>,
@@ -99,7 +99,7 @@ impl Tally {
         self.swept += other.swept;
         self.drawn += other.drawn;
         self.repeats += other.repeats;
-        self.too_costly += other.too_costly;
+        self.left_out += other.left_out;
         self.draw_balance += other.draw_balance;
         self.families.merge(&other.families);
         self.by_oracle += other.by_oracle;
@@ -111,6 +111,20 @@ impl Tally {
         self.add_cost(other.hungriest);
         for skipped in &other.skipped {
             self.add_skipped(skipped.clone());
+        }
+    }
+
+    #[inline]
+    pub(super) fn add_pass(&mut self, kind: CaseKind, family: Option<usize>, cost: Cost) {
+        if !cost.time_limit.is_zero() || !cost.time.is_zero() {
+            self.add_cost(cost);
+        }
+        match kind {
+            CaseKind::Stored => self.stored += 1,
+            CaseKind::Smallest => self.smallest += 1,
+            CaseKind::Sweep => self.swept += 1,
+            CaseKind::Drawn if family.is_none() => self.drawn += 1,
+            CaseKind::Drawn | CaseKind::Generated => self.families.add(family.unwrap_or(0), 1),
         }
     }
 
@@ -143,7 +157,7 @@ impl Tally {
     }
 
     pub fn not_run(&self) -> u64 {
-        self.repeats + self.too_costly
+        self.repeats + self.left_out
     }
 
     pub fn skipped_count(&self) -> u64 {

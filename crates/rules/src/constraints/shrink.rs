@@ -11,7 +11,7 @@ use banrye_engine::input::Text;
 use banrye_engine::input::edit::{Candidates, Pass, Passes, Place};
 
 /// The edits of one part of an input, lazily.
-type Edits<'a> = Box<dyn Iterator<Item = Edit> + Send + 'a>;
+type Edits<'a> = Box<dyn Iterator<Item = Edit> + 'a>;
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -108,7 +108,7 @@ fn column_edits(entries: &[Entry], field: usize, role: Role) -> Edits<'_> {
 }
 
 /// The simplest value, then ever smaller steps towards it.
-fn nearer(value: &Int, simplest: Int) -> impl Iterator<Item = Int> + Send {
+fn nearer(value: &Int, simplest: Int) -> impl Iterator<Item = Int> {
     let distance = value - simplest;
     let halvings = 0..bits(&distance).min(128);
     halvings.map(move |halved| value - &distance / (Int::ONE << halved))
@@ -119,7 +119,7 @@ impl Pass<Text> for Structural<'_> {
         &self,
         input: &Text,
         from: Place,
-        may_go_on: &(dyn Fn() -> bool + Sync),
+        may_go_on: &dyn Fn() -> bool,
         visit: &mut dyn FnMut(&mut Candidates<'_, Text>),
     ) {
         let entries = self

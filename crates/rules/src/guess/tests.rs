@@ -7,7 +7,7 @@ type Lines = Vec<Vec<i64>>;
 
 fn learn(known: &str, is_valid: fn(&str) -> Option<bool>) -> Learnt {
     let is_valid = move |text: &[u8]| Ok(is_valid(str::from_utf8(text).unwrap()) == Some(true));
-    Learnt::new(Box::new(is_valid), &[known.as_bytes().into()])
+    Learnt::new(Box::new(is_valid), &[known.as_bytes().into()], Vec::new())
 }
 
 fn numbers(text: &str) -> Option<Lines> {

@@ -5,7 +5,6 @@ use std::cell::Cell;
 use std::sync::OnceLock;
 
 use rand::rngs::Xoshiro256PlusPlus as Random;
-use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::layout::{ColumnId, number, whole};
@@ -39,6 +38,8 @@ const TRIES: u64 = 3;
 pub struct Learnt {
     is_valid: Box<IsValid>,
     known: Vec<Text>,
+    /// Those in the validator's source.
+    numbers: Vec<i128>,
     /// The boldest first.
     rules: OnceLock<Result<Vec<Rules>, Error>>,
 }
@@ -51,10 +52,11 @@ struct Rules {
 
 impl Learnt {
     /// Runs nothing yet. The known inputs must be valid.
-    pub fn new(is_valid: Box<IsValid>, known: &[Text]) -> Self {
+    pub fn new(is_valid: Box<IsValid>, known: &[Text], numbers: Vec<i128>) -> Self {
         Self {
             is_valid,
             known: known.to_vec(),
+            numbers,
             rules: OnceLock::new(),
         }
     }
@@ -75,7 +77,9 @@ impl Learnt {
             let learner = Learner {
                 guess,
                 is_valid,
+                numbers: &self.numbers,
                 has_open_value: false,
+                is_held_down: false,
                 has_limited_size: false,
             };
             if learner.any_is_valid(draws(&learner.guess.sketch, 30), TRIES)? {
@@ -100,7 +104,7 @@ impl Learnt {
             .values()
             .any(|it| is_size(it) && !it.is_told_by_layout())
         {
-            true => !learner.has_limited_size,
+            true => !learner.has_limited_size || learner.is_held_down,
             false => learner.has_open_value,
         };
         for (sketch, fall_short) in [(&learner.guess.sketch, is_cut), (&wary, true)] {
@@ -114,36 +118,6 @@ impl Learnt {
             }
         }
         Ok(rules)
-    }
-
-    /// A short known input, with a number changed or with two tokens or letters swapped.
-    fn touched(&self, random: &mut Random) -> Option<Drawn> {
-        let known = self
-            .known
-            .choose_weighted(random, |it| 1.0 / (it.len() + 50) as f64);
-        let known = str::from_utf8(known.ok()?).ok()?;
-        let mut pieces = Vec::new();
-        for piece in known.split_inclusive([' ', '\n']) {
-            let token = piece.trim_ascii_end();
-            let by_letters = whole(token).is_none() || token.len() > 9;
-            pieces.extend(token.split_inclusive(|_| by_letters).map(String::from));
-            pieces.push(piece[token.len()..].into());
-        }
-        let places = Vec::from_iter((0..pieces.len()).filter(|&it| !pieces[it].trim().is_empty()));
-        let [one, other] = [*places.choose(random)?, *places.choose(random)?];
-        match whole(&pieces[other]) {
-            _ if random.random() => pieces.swap(one, other),
-            Some(value) => pieces[one] = (value + random.random_range(-1..=1)).to_string(),
-            None => pieces[one] = pieces[other].clone(),
-        }
-        Some(Drawn {
-            text: pieces.concat().into(),
-            description: "a known input, changed".into(),
-            capped: false,
-            fell_short: true,
-            size_is_open: false,
-            extents: None,
-        })
     }
 }
 
@@ -163,11 +137,6 @@ impl Draw for Learnt {
                     }));
                 }
                 request.seed = random.random();
-            }
-        }
-        for drawn in (0..2 * TRIES).filter_map(|_| self.touched(&mut random)) {
-            if !self.known.iter().any(|it| **it == drawn.text) && (self.is_valid)(&drawn.text)? {
-                return Ok(Some(drawn));
             }
         }
         Ok(None)
@@ -194,10 +163,13 @@ impl Draw for Learnt {
 struct Learner<'a> {
     guess: Guess,
     is_valid: &'a IsValid,
+    numbers: &'a [i128],
     /// Whether some value stays as in the known inputs, for want of an upper limit.
     has_open_value: bool,
     /// Whether the limit of some count or length has been found.
     has_limited_size: bool,
+    /// Whether one has stayed low for a rule that drawing cannot meet, and not for its limit.
+    is_held_down: bool,
 }
 
 fn is_size(column: &Column) -> bool {
@@ -357,6 +329,8 @@ impl Learner<'_> {
         let low = limit(least, least.min(1))?;
         let high = Some(limit(most, LONGEST)?).filter(|&it| it < LONGEST - 1);
         self.has_limited_size |= high.is_some();
+        let is_spelt = |high: i64| self.numbers.iter().any(|it| it.abs_diff(high.into()) <= 1);
+        self.is_held_down |= high.is_some_and(|high| high <= 2 * most && !is_spelt(high));
         let high = high.map_or(MODEST.max(most.into()), i128::from);
         let bounds = [low.into(), high];
         self.guess.sketch = self.with(id, |column| column.bounds = bounds);

@@ -15,13 +15,17 @@ const LONGEST_LIST: i128 = 5_000;
 type Change = fn(&mut Table, &Literals, &mut Random) -> Option<()>;
 
 /// With their weights.
-const CHANGES: [(u32, Change); 7] = [
+const CHANGES: [(u32, Change); 11] = [
     (3, rescale),
     (1, nudge),
     (1, copy),
+    (1, swap),
+    (1, copy_line),
+    (2, change_letter),
+    (2, derive),
     (2, put_number),
     (4, combine_to_number),
-    (1, put_word),
+    (2, put_word),
     (1, grow_to_number),
 ];
 
@@ -100,6 +104,58 @@ fn copy(table: &mut Table, _: &Literals, random: &mut Random) -> Option<()> {
     Some(())
 }
 
+fn swap(table: &mut Table, _: &Literals, random: &mut Random) -> Option<()> {
+    let is_number = random.random();
+    let [one, other] = [
+        any_cell(table, random, is_number)?,
+        any_cell(table, random, is_number)?,
+    ];
+    let tokens = [one, other].map(|it| table.token(it).to_owned());
+    [other, one]
+        .into_iter()
+        .zip(tokens)
+        .for_each(|(cell, token)| table.set(cell, token));
+    Some(())
+}
+
+/// Over another line, or in exchange for it.
+fn copy_line(table: &mut Table, _: &Literals, random: &mut Random) -> Option<()> {
+    let lines = (table.0.len() > 2).then_some(1..table.0.len())?;
+    let [from, to] = [(); 2].map(|()| random.random_range(lines.clone()));
+    match random.random() {
+        true => table.0.swap(from, to),
+        false => table.0[to] = table.0[from].clone(),
+    }
+    Some(())
+}
+
+/// For a letter of any word. A long run of digits is a word too.
+fn change_letter(table: &mut Table, _: &Literals, random: &mut Random) -> Option<()> {
+    let [from, to] = [
+        any_cell(table, random, false)?,
+        any_cell(table, random, false)?,
+    ];
+    let [given, mut word] = [from, to].map(|it| Vec::from_iter(table.token(it).chars()));
+    let [at, other] = [(); 2].map(|()| random.random_range(0..word.len()));
+    match random.random_ratio(1, 3) {
+        true => word.swap(at, other),
+        false => word[at] = *given.choose(random)?,
+    }
+    table.set(to, String::from_iter(word));
+    Some(())
+}
+
+/// A limit matters only where the other values about reach it, so one number becomes a sum of a few
+/// others, or a multiple of that.
+fn derive(table: &mut Table, _: &Literals, random: &mut Random) -> Option<()> {
+    let (cell, terms) = (any_cell(table, random, true)?, random.random_range(1..=3));
+    let mut any = || table.integer(any_cell(table, random, true)?);
+    let (sum, factor) = ((0..terms).map(|_| any()).sum::<Option<i128>>()?, any()?);
+    let value = sum.checked_mul(*[1, factor].choose(random)?)?;
+    table.set(cell, value + [-1, 0, 0, 1].choose(random)?);
+    Some(())
+}
+
 fn put_number(table: &mut Table, literals: &Literals, random: &mut Random) -> Option<()> {
     let (cell, value) = (
         any_cell(table, random, true)?,
@@ -152,12 +208,24 @@ fn combine_to_number(table: &mut Table, literals: &Literals, random: &mut Random
     Some(())
 }
 
-/// In place of a word, or within one, whose length may be fixed.
+/// In place of a word or a line of words, or within a word, whose length may be fixed.
 fn put_word(table: &mut Table, literals: &Literals, random: &mut Random) -> Option<()> {
     let (cell, literal) = (
         any_cell(table, random, false)?,
         literals.words.choose(random)?,
     );
+    if literal.contains(' ') || random.random_ratio(1, 3) {
+        // A few such words may have to meet, so other lines get them too.
+        let few = Vec::from_iter(literals.words.sample(random, 2).chain([literal]));
+        let share = random.random_range(0.0..1.0);
+        for (at, line) in table.0.iter_mut().enumerate() {
+            let is_words = !line.concat().contains(|it: char| it.is_ascii_digit());
+            if at == cell.0 || (is_words && random.random_bool(share)) {
+                *line = vec![(*few.choose(random)?).clone()];
+            }
+        }
+        return Some(());
+    }
     let mut word = table.token(cell).to_owned();
     match word
         .len()

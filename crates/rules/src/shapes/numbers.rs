@@ -36,6 +36,7 @@ impl Numbers {
     pub fn next(&mut self, low: i128, high: i128, at: Position) -> i128 {
         let (first, last) = self.shape.window.within(low, high);
         let wanted = match self.shape.pattern {
+            Pattern::Simplest => 0.clamp(first, last),
             Pattern::Magnitudes => self.of_any_magnitude(first, last),
             Pattern::Notable => self.notable(first, last),
             Pattern::FewDigits => self.of_few_digits(first, last),

@@ -14,6 +14,8 @@ pub(super) enum Pattern {
     Notable,
     Ends,
     AtEnd,
+    /// The value nearest to zero.
+    Simplest,
     /// Among this many values, which columns of the same range share.
     Few(u64),
     /// Among about as many shared values as there are items, so that some queries hit.
@@ -89,6 +91,7 @@ impl Pattern {
             (14, Self::Notable),
             (6, Self::Ends),
             (10, Self::AtEnd),
+            (3, Self::Simplest),
             (4, Self::Few(1)),
             (7, Self::Few(random.random_range(2..=4))),
             (5, Self::Shared),
@@ -199,7 +202,7 @@ impl Pattern {
             (Self::Magnitudes, _) => "of every magnitude",
             (Self::Notable, _) => "at bounds and powers",
             (Self::Ends, _) => "at two extremes",
-            (Self::AtEnd | Self::Few(1), _) => "all equal",
+            (Self::AtEnd | Self::Simplest | Self::Few(1), _) => "all equal",
             (Self::Few(_), _) => "of a few values",
             (Self::Clustered(_), _) => "in clusters",
             (Self::FewDigits, _) => "of few different digits",

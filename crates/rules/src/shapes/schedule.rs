@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 
-use super::theme::{PLAIN_THEMES, plain_seed};
+use super::theme::{PLAIN_THEMES, SIMPLEST_THEME, plain_seed};
 use super::{random_at, weighted};
 use banrye_engine::input::drawn::{Counts, Request};
 
@@ -31,6 +31,7 @@ pub fn request(seed: u64, index: u64) -> Request {
     let seed = random.random();
     let (seed, budget, counts) = match large_turn(index) {
         Some(turn) => large(seed, turn),
+        None if index == 1 => (plain_seed(seed, SIMPLEST_THEME), 0, Counts::Any),
         None if index < FIRST_LARGE => (seed, 2 + 2 * index, Counts::Any),
         None => {
             let (least, most) = weighted(&mut random, BUDGETS);

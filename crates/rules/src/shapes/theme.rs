@@ -85,9 +85,11 @@ const PLAIN: &[(Pattern, Flip)] = &[
         },
         Flip::None,
     ),
+    (Pattern::Simplest, Flip::None),
 ];
 
 pub(super) const PLAIN_THEMES: u64 = PLAIN.len() as u64;
+pub(super) const SIMPLEST_THEME: u64 = PLAIN_THEMES - 1;
 /// A seed's remainder by this names a plain theme, if there is one of that number.
 const THEMES: u64 = 256;
 /// How often a column keeps to a theme that is not plain.

@@ -17,6 +17,8 @@ pub(super) struct Column {
     /// Its largest value in that input.
     pub typical_value: i64,
     pub effect: Effect,
+    /// A remedy that ties a count to another hides its effect, but leaves it a bound to reach.
+    pub was_ever_size: bool,
     /// The counts that multiply its calls, each with its power.
     pub governors: Vec<(usize, i32)>,
     /// Those of them that each govern only a part of its calls, and so add up.
@@ -59,6 +61,7 @@ impl Column {
                 Role::Branch => Effect::Steers,
                 _ => Effect::None,
             },
+            was_ever_size: false,
             governors: Vec::new(),
             addends: Vec::new(),
             bounded_by: Vec::new(),

@@ -29,7 +29,8 @@ impl Knowledge {
         let columns = &self.format.columns;
         let quantity = |site: usize| {
             let widest = self.amounts_of(site).max_by_key(|(_, it)| it.most);
-            let size = widest.filter(|(_, it)| it.is_size() || self.may_be_a_count(it));
+            let size = widest
+                .filter(|(_, it)| it.is_size() || it.was_ever_size || self.may_be_a_count(it));
             Quantity {
                 name: self.format.label(widest.map_or(site, |it| it.0)),
                 count: size

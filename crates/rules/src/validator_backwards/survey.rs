@@ -222,6 +222,8 @@ fn conclude(format: &mut Format, sweeps: &[Sweep]) {
     // From the last, since whatever bounds a size is a size too.
     for sweep in sweeps.iter().rev() {
         format.columns[sweep.column].effect = effect_of(format, sweep);
+        let column = &mut format.columns[sweep.column];
+        column.was_ever_size |= column.is_size();
     }
 }
 

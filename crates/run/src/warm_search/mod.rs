@@ -2,7 +2,6 @@
 //!
 //! [`WarmOrFresh`] decides for one run, and [`check`] for a search.
 
-mod cost_by_length;
 mod recheck;
 mod sample;
 mod shortcut_switch;
@@ -50,7 +49,7 @@ pub fn check(setting: Setting<'_>, plan: &Plan, monitor: &Monitor) -> Result<Sea
         batch: 1,
     };
     let mut seen_warm: Option<(Case, Failure)> = None;
-    let (outcome, kept) = shortcuts.with_second_chance(|| {
+    let (mut outcome, kept) = shortcuts.with_second_chance(|| {
         loop {
             let witness = seen_warm.as_ref().map(|(input, _)| input.clone());
             let test = Rechecked::new(&judging, setting, plan.jobs, monitor, witness);
@@ -75,6 +74,7 @@ pub fn check(setting: Setting<'_>, plan: &Plan, monitor: &Monitor) -> Result<Sea
             .and_then(|it| it.answer);
         answer.map(|answer| judge.show(&answer)) == failure.expected
     });
+    let (corpus, stored) = (std::mem::take(&mut outcome.corpus), inputs.supply().stored);
     Ok(Searched {
         outcome,
         warm: solution.host.is_warm(),
@@ -82,6 +82,6 @@ pub fn check(setting: Setting<'_>, plan: &Plan, monitor: &Monitor) -> Result<Sea
         seen_warm,
         near_miss: kept.near_miss,
         evidence: kept.evidence,
-        sample: kept.for_sanitizers.chosen(),
+        sample: sample::for_sanitizers(&corpus, stored as usize),
     })
 }

@@ -3,26 +3,24 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
-use super::cost_by_length::CostByLength;
-use super::sample::Sample;
+use super::sample;
 use super::shortcut_switch::Shortcuts;
 use crate::diagnose;
 use crate::solution::Solution;
-use crate::warm_or_fresh::LARGEST_WARM_INPUT;
 use banrye_engine::Error;
 use banrye_engine::NoVerdict;
 use banrye_engine::input::Inputs;
 use banrye_engine::input::case::Case;
 use banrye_engine::judge::Judge;
 use banrye_engine::judge::RunMode;
-use banrye_engine::judge::compare::tokens;
 use banrye_engine::judge::verdict::{Cost, Failure, Verdict};
-use banrye_engine::search::evidence::Evidence;
+use banrye_engine::search::corpus::Corpus;
+use banrye_engine::search::evidence::{ENOUGH_CHECKED, Evidence};
 use banrye_engine::search::monitor::Monitor;
 use banrye_engine::search::parallel::Workers;
 use banrye_engine::search::shrink::Counterexample;
 use banrye_engine::search::tally::Tally;
-use banrye_engine::search::{Confirmation, Observation, Skip, Test, Trial};
+use banrye_engine::search::{Confirmation, InputCounts, Observation, Skip, Test, Trial};
 use banrye_engine::sync::locked;
 use std::time::Duration;
 
@@ -42,7 +40,7 @@ pub type Observer<'a> = &'a (dyn Fn(Event<'_>) -> Result<(), Error> + Sync);
 /// The three parts of a search over a program.
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
-    pub inputs: &'a dyn Inputs<Case>,
+    pub inputs: &'a (dyn Inputs<Case> + Sync),
     pub judge: &'a dyn Judge<Case, Vec<u8>>,
     pub solution: &'a Solution,
     pub shortcuts: &'a Shortcuts,
@@ -53,19 +51,16 @@ pub struct Setting<'a> {
 pub(super) struct PassedCases {
     pub evidence: Evidence,
     pub near_miss: Option<(Case, Failure)>,
-    pub for_sanitizers: Sample<(Case, bool)>,
-    for_fresh_runs: Sample<Case>,
     /// Those that came before the rules could measure them, each with whether it was checked.
     unmeasured: Vec<(Case, bool)>,
 }
 
 pub(super) struct Rechecked<'a> {
-    judging: &'a dyn Test<Case>,
+    judging: &'a (dyn Test<Case> + Sync),
     setting: Setting<'a>,
     workers: Workers<'a>,
     began_warm: bool,
     kept: Mutex<PassedCases>,
-    costs: Mutex<CostByLength>,
     first_failure_repeated: AtomicBool,
     /// Where warm and fresh differed in an earlier search. This one may be too slow to get there.
     witness: Option<Case>,
@@ -78,13 +73,12 @@ fn is_limit(verdict: Verdict) -> bool {
 
 impl<'a> Rechecked<'a> {
     pub fn new(
-        judging: &'a dyn Test<Case>,
+        judging: &'a (dyn Test<Case> + Sync),
         setting: Setting<'a>,
         jobs: usize,
         monitor: &'a Monitor,
         witness: Option<Case>,
     ) -> Self {
-        let stored = setting.inputs.supply().stored as usize;
         Self {
             judging,
             setting,
@@ -97,11 +91,8 @@ impl<'a> Rechecked<'a> {
             kept: Mutex::new(PassedCases {
                 evidence: Evidence::default(),
                 near_miss: None,
-                for_sanitizers: Sample::new((stored + 24).min(96), 16),
-                for_fresh_runs: Sample::new(stored.clamp(6, 64), 2),
                 unmeasured: Vec::new(),
             }),
-            costs: Mutex::default(),
             first_failure_repeated: AtomicBool::new(false),
             witness,
             difference: OnceLock::new(),
@@ -167,23 +158,13 @@ impl<'a> Rechecked<'a> {
         if cost.time > cost.time_limit {
             self.keep_near_miss(input, cost);
         }
-        let number = |token| str::from_utf8(token).ok()?.parse::<i64>().ok();
-        let sum = tokens(&input.text)
-            .filter_map(number)
-            .map(|it| it as f64)
-            .sum();
         let (kept, size) = (&mut *locked(&self.kept), input.text.len());
         if kept.evidence.add(input, seen, &extents) {
             let has_room = size <= LONGEST_UNMEASURED && kept.unmeasured.len() < MOST_UNMEASURED;
             if extents.is_empty() && has_room {
                 kept.unmeasured.push((input.clone(), is_checked));
             }
-            kept.for_sanitizers
-                .consider(&(input.clone(), is_checked), size, cost.time, sum);
             self.workers.monitor.show_checked(kept.evidence.checked);
-        }
-        if self.is_anything_warm() && size <= LARGEST_WARM_INPUT {
-            kept.for_fresh_runs.consider(input, size, cost.time, 0.0);
         }
         Ok(())
     }
@@ -212,38 +193,36 @@ impl<'a> Rechecked<'a> {
 }
 
 impl Test<Case> for Rechecked<'_> {
-    fn batch(&self) -> usize {
-        1
-    }
-
     fn run(&self, input: &Case, mode: RunMode, tally: &mut Tally) -> Result<Trial, Error> {
-        let started = self.workers.monitor.clock();
-        let trial = self.judging.run(input, mode, tally)?;
-        locked(&self.costs).add(input.text.len(), self.workers.monitor.since(started));
-        match &trial {
-            Trial::Passed(seen) => self.keep_pass(input, seen)?,
+        let mut trial = self.judging.run(input, mode, tally)?;
+        match &mut trial {
+            Trial::Passed(seen) => {
+                seen.goals.extend(sample::extreme_sum(input));
+                self.keep_pass(input, seen)?;
+            }
             Trial::Skipped(skip) => self.keep_skip(input, skip),
             Trial::Failed(failure) if self.is_fault_of_warm_run(input, failure)? => {
                 self.differs(input, failure);
                 return Ok(trial);
             }
-            Trial::Failed(_) => {}
+            Trial::Failed(_) => tracing::debug!(?input.origin, "an input has failed"),
         }
         (self.setting.observer)(Event::Tried(input, &trial))?;
         Ok(trial)
     }
 
-    fn evidence(&self) -> Option<(u64, u64)> {
+    fn counts(&self) -> Option<InputCounts> {
         let evidence = &locked(&self.kept).evidence;
-        Some((evidence.distinct(), evidence.checked))
+        Some(InputCounts {
+            distinct: evidence.distinct(),
+            checked: evidence.checked,
+            // Where no answer is known, more time would not help.
+            wanted: ENOUGH_CHECKED * evidence.checked.min(1),
+        })
     }
 
     fn has_passed(&self, input: &Case) -> bool {
         locked(&self.kept).evidence.add_if_known(input)
-    }
-
-    fn is_too_costly(&self, input: &Case) -> bool {
-        locked(&self.costs).passes_over(input.text.len())
     }
 
     fn confirm(&self, input: &Case, failure: &mut Failure) -> Result<Confirmation, Error> {
@@ -288,7 +267,11 @@ impl Test<Case> for Rechecked<'_> {
         Ok(Confirmation::SeenOnce)
     }
 
-    fn before_pass(&self, tally: &mut Tally) -> Result<Option<Counterexample<Case>>, Error> {
+    fn before_pass(
+        &self,
+        kept: &Corpus<Case>,
+        tally: &mut Tally,
+    ) -> Result<Option<Counterexample<Case>>, Error> {
         let unmeasured = std::mem::take(&mut locked(&self.kept).unmeasured);
         for (input, is_checked) in unmeasured {
             let extents = self.setting.inputs.measure(&input)?;
@@ -296,9 +279,15 @@ impl Test<Case> for Rechecked<'_> {
                 .evidence
                 .add_extents(&extents, is_checked);
         }
-        let inputs = locked(&self.kept).for_fresh_runs.chosen();
+        let stored = self.setting.inputs.supply().stored as usize;
+        let inputs = self
+            .is_anything_warm()
+            .then(|| sample::for_fresh_runs(kept, stored));
         let scan = self.workers.first_hit(
-            self.witness.clone().into_iter().chain(inputs),
+            self.witness
+                .clone()
+                .into_iter()
+                .chain(inputs.into_iter().flatten()),
             |_| !self.is_void() && self.workers.monitor.time_left() != Some(Duration::ZERO),
             |_, input, costs: &mut Tally| {
                 match self.run_fresh(&input)? {

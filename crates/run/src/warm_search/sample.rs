@@ -1,108 +1,52 @@
-//! Chooses a few of a search's cases, for runs that are too slow to get them all.
+//! Chooses a few of the inputs that a search has kept, for runs that are too slow to get them all.
 
-use std::time::Duration;
+use std::collections::HashSet;
 
-const LARGEST: usize = 3;
+use crate::warm_or_fresh::LARGEST_WARM_INPUT;
+use banrye_engine::input::case::Case;
+use banrye_engine::judge::compare::tokens;
+use banrye_engine::search::corpus::{Corpus, Niche};
 
-pub(super) struct Sample<I> {
-    /// The first cases, which are the stored ones.
-    opening: Vec<I>,
-    opening_count: usize,
-    largest: Vec<(usize, I)>,
-    slowest: Option<(Duration, I)>,
-    /// Those whose numbers add up to the most and to the least, where sums overflow first.
-    extremes: [Option<(f64, I)>; 2],
-    /// Every `stride`th case, of which there are fewer than twice `spread_count`.
-    spread: Vec<I>,
-    spread_count: usize,
-    stride: u64,
-    seen: u64,
+const LONGEST: usize = 3;
+
+/// The goals of the greatest and of the least sum of an input's numbers, where sums overflow first.
+pub(super) fn extreme_sum(input: &Case) -> Option<(u64, f64)> {
+    let number = |token| str::from_utf8(token).ok()?.parse::<i64>().ok();
+    let sum: f64 = tokens(&input.text)
+        .filter_map(number)
+        .map(|it| it as f64)
+        .sum();
+    (sum != 0.0).then(|| (u64::from(sum < 0.0), sum.abs()))
 }
 
-/// A longer input is kept only for being among the largest, the slowest or the extremes.
-const LONGEST_SPREAD: usize = 4 << 10;
-
-impl<I: Clone + PartialEq> Sample<I> {
-    pub fn new(opening_count: usize, spread_count: usize) -> Self {
-        Self {
-            opening: Vec::new(),
-            opening_count,
-            largest: Vec::new(),
-            slowest: None,
-            extremes: [None, None],
-            spread: Vec::new(),
-            spread_count,
-            stride: 1,
-            seen: 0,
-        }
-    }
-
-    pub fn consider(&mut self, input: &I, size: usize, time: Duration, sum: f64) {
-        if self.opening.len() < self.opening_count {
-            return self.opening.push(input.clone());
-        }
-        if size <= LONGEST_SPREAD {
-            self.seen += 1;
-            self.spread
-                .extend(self.seen.is_multiple_of(self.stride).then(|| input.clone()));
-        }
-        if self.spread.len() == 2 * self.spread_count {
-            self.spread = self.spread.drain(..).skip(1).step_by(2).collect();
-            self.stride *= 2;
-        }
-        let place = self.largest.partition_point(|&(known, _)| known >= size);
-        if place < LARGEST {
-            self.largest.insert(place, (size, input.clone()));
-            self.largest.truncate(LARGEST);
-        }
-        if self.slowest.as_ref().is_none_or(|&(known, _)| time > known) {
-            self.slowest = Some((time, input.clone()));
-        }
-        for (extreme, sum) in self.extremes.iter_mut().zip([sum, -sum]) {
-            if sum > extreme.as_ref().map_or(0.0, |it| it.0) {
-                *extreme = Some((sum, input.clone()));
-            }
-        }
-    }
-
-    /// Those that say most come first, in case time runs out.
-    pub fn chosen(&self) -> Vec<I> {
-        let largest = self.largest.iter().map(|(_, input)| input);
-        let slowest = self.slowest.iter().map(|(_, input)| input);
-        let extremes = self.extremes.iter().flatten().map(|(_, input)| input);
-        let (first, others) = self.opening.split_at(self.opening.len().min(LARGEST));
-        let mut chosen = Vec::new();
-        for input in first
-            .iter()
-            .chain(extremes)
-            .chain(largest)
-            .chain(slowest)
-            .chain(others)
-            .chain(&self.spread)
-        {
-            if !chosen.contains(input) {
-                chosen.push(input.clone());
-            }
-        }
-        chosen
-    }
+/// Each with whether its answer was checked. Those that say most come first, in case time runs out.
+pub(super) fn for_sanitizers(kept: &Corpus<Case>, stored: usize) -> Vec<(Case, bool)> {
+    chosen(kept, stored + 24, 24, usize::MAX)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// Of those that ran warm.
+pub(super) fn for_fresh_runs(kept: &Corpus<Case>, stored: usize) -> Vec<Case> {
+    let chosen = chosen(kept, stored.clamp(6, 64), 2, LARGEST_WARM_INPUT);
+    chosen.into_iter().map(|it| it.0).collect()
+}
 
-    #[test]
-    fn a_sample_has_the_first_the_extremes_the_largest_the_slowest_and_an_even_spread() {
-        let mut sample = Sample::new(2, 2);
-        for case in 0..102 {
-            sample.consider(
-                &case,
-                case % 50,
-                Duration::from_secs(u64::from(case == 7)),
-                f64::from(case == 20),
-            );
-        }
-        assert_eq!(sample.chosen(), [0, 1, 20, 49, 99, 48, 7, 33, 65, 97]);
-    }
+/// The first few, the extremes, the longest, the slowest, and about `spread` of the sizes between.
+fn chosen(kept: &Corpus<Case>, first: usize, spread: usize, longest: usize) -> Vec<(Case, bool)> {
+    let first = kept.entries(first, |it| it == Niche::First);
+    let extremes = kept.entries(1, |it| matches!(it, Niche::Goal(_)));
+    let mut by_length = kept.entries(1, |it| matches!(it, Niche::Latest(..)));
+    by_length.retain(|it| it.length <= longest);
+    by_length.sort_by_key(|it| std::cmp::Reverse(it.length));
+    let slowest = kept.highest(|_| true);
+    let between = by_length.iter().skip(LONGEST).rev();
+    let mut seen = HashSet::new();
+    (first.iter().take(3))
+        .chain(&extremes)
+        .chain(by_length.iter().take(LONGEST))
+        .chain(slowest.iter().find(|it| it.length <= longest))
+        .chain(&first)
+        .chain(between.step_by(by_length.len().div_ceil(spread).max(1)))
+        .filter(|it| it.length <= longest && seen.insert(it.serial))
+        .map(|it| (it.input.clone(), it.seen.is_checked))
+        .collect()
 }

@@ -52,7 +52,7 @@ impl JuryJudge {
     /// Why a finding may be no input of the problem, if there is a sign of that.
     pub fn lax_sign(
         &self,
-        inputs: &dyn Inputs<Case>,
+        inputs: &(dyn Inputs<Case> + Sync),
         found: &Case,
         failure: &Failure,
     ) -> Option<LaxSign> {

@@ -14,7 +14,6 @@ use std::sync::{Arc, OnceLock};
 
 use crate::formats::description::Description;
 use crate::formats::problem_program::SourceFile;
-use crate::jury::answerable_sizes::Size;
 use crate::jury::authored::Authored;
 use crate::jury::checker::Checker;
 use crate::jury::error::{Excerpt, FileError};
@@ -24,6 +23,7 @@ use crate::jury::interaction::Interaction;
 use crate::jury::note::Note;
 use crate::jury::reference::{Reference, Reply};
 use banrye_engine::input::case::{Case, Origin};
+use banrye_engine::input::size::Size;
 use banrye_engine::judge::compare::Comparison;
 use banrye_engine::judge::{AnswerDigest, Expected, Judge, Ruling, RunMode};
 use banrye_engine::{Error, NoVerdict, ProblemError};
@@ -336,10 +336,9 @@ impl Judge<Case, Vec<u8>> for JuryJudge {
             } => return Ok(Expected::unknown()),
             _ => None,
         };
-        let reference = self
-            .references
-            .first()
-            .filter(|_| !self.has_trusted_answer(input));
+        // One that is spared a sample here is held to it before any verdict.
+        let reference = (self.references.first())
+            .filter(|it| !self.has_trusted_answer(input) && !it.is_spared(input));
         let from_reference = reference.map(|it| self.expect_of_references(it, input, mode));
         let mut expected = match (from_reference, stored) {
             (Some(Ok(expected)), Some(file)) => {

@@ -2,12 +2,12 @@
 
 use std::sync::Mutex;
 
-use crate::jury::answerable_sizes::Size;
 use crate::jury::error::FileError;
 use crate::jury::note::ReferenceFailure;
 use crate::jury::reference::{Reference, Reply};
 use banrye_engine::Error;
 use banrye_engine::input::case::Case;
+use banrye_engine::input::size::Size;
 use banrye_engine::input::text;
 use banrye_engine::sync::locked;
 

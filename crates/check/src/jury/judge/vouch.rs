@@ -175,6 +175,13 @@ impl JuryJudge {
         mode: RunMode,
         builds: bool,
     ) -> Result<Option<FileError>, NoVerdict> {
+        if self
+            .references
+            .first()
+            .is_some_and(|it| it.is_spared(input))
+        {
+            self.stored_layout_holds()?;
+        }
         let excerpt = Excerpt::of(&input.text);
         let reference = self.reference_names().next().map(str::to_owned);
         // It may yet print something, on another input.

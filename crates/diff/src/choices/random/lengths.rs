@@ -148,7 +148,6 @@ impl Random {
             1 if most > 1 && sizes.seed % 2 == 0 => (Share::All, self.items_left / 2),
             _ => return None,
         };
-        self.made.is_capped |= budget < most;
         let span = most.min(budget).saturating_sub(least);
         Some(
             least

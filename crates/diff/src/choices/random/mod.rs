@@ -24,8 +24,6 @@ const FLOAT: i128 = 1 << 126;
 pub(crate) struct Made {
     pub items: usize,
     pub has_open_list: bool,
-    /// Whether the budget of a climb kept a list short.
-    pub is_capped: bool,
 }
 
 #[derive(Default)]

@@ -12,7 +12,7 @@ const LONGEST: usize = 48;
 const SHORT: usize = 80;
 
 /// The ranges that start at a token, cover whole choices and stay within its item.
-fn stretches(tape: &Tape, start: usize) -> impl Iterator<Item = Range<usize>> + Send {
+fn stretches(tape: &Tape, start: usize) -> impl Iterator<Item = Range<usize>> {
     ends_of_siblings(&tape.tokens[start..]).map(move |end| start..start + end)
 }
 

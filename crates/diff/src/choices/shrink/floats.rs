@@ -10,7 +10,7 @@ impl Real {
     }
 
     /// Values that may be simpler, in the order of a binary search over the last decimal place.
-    fn lowerings(self) -> impl Iterator<Item = Option<f64>> + Send {
+    fn lowerings(self) -> impl Iterator<Item = Option<f64>> {
         let Self { value, domain, .. } = self;
         let size = value.abs();
         let bold = [

@@ -27,7 +27,7 @@ impl Int {
     }
 
     /// Simpler values on the same side, and the nearest on the other.
-    fn lowerings(self) -> impl Iterator<Item = Option<i128>> + Send {
+    fn lowerings(self) -> impl Iterator<Item = Option<i128>> {
         let (distance, below) = self.domain.rank(self.value);
         let across = distance.checked_sub(u128::from(!below));
         let across = across.map(|distance| self.domain.ranked((distance, !below)));

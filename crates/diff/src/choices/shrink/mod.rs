@@ -83,7 +83,7 @@ impl Edit {
 }
 
 /// An edit that does not apply is `None`, so that the others keep their places as a tape changes.
-type Edits<'a> = Box<dyn Iterator<Item = Option<Edit>> + Send + 'a>;
+type Edits<'a> = Box<dyn Iterator<Item = Option<Edit>> + 'a>;
 
 fn no_edits<'a>() -> Edits<'a> {
     Box::new(std::iter::empty())
@@ -147,9 +147,9 @@ impl ShrinkPass {
         self,
         tape: &'a Tape,
         from: Place,
-        may_go_on: &'a (dyn Fn() -> bool + Sync),
-        replay: impl Fn(Vec<Token>) -> Option<(T, usize)> + Send + 'a,
-    ) -> impl Iterator<Item = (Place, T)> + Send + 'a {
+        may_go_on: &'a dyn Fn() -> bool,
+        replay: impl Fn(Vec<Token>) -> Option<(T, usize)> + 'a,
+    ) -> impl Iterator<Item = (Place, T)> + 'a {
         // On a long tape every try is costly, so a kind that keeps missing gives way to the next.
         let mut effort_left = effort(tape);
         let parts =
@@ -217,7 +217,7 @@ const LEVELS: usize = 24;
 
 /// Covers `0..count` with blocks of one size, the largest at level 0. There are none if a
 /// smaller size would do with one.
-fn blocks(count: usize, level: usize) -> impl Iterator<Item = Range<usize>> + Send {
+fn blocks(count: usize, level: usize) -> impl Iterator<Item = Range<usize>> {
     let size = 1 << (LEVELS - 1 - level);
     let end = if size / 2 < count { count } else { 0 };
     (0..end)
@@ -226,7 +226,7 @@ fn blocks(count: usize, level: usize) -> impl Iterator<Item = Range<usize>> + Se
 }
 
 /// Distances below this one, in the order of a binary search that resumes after each success.
-fn shorter(distance: u128) -> impl Iterator<Item = Option<u128>> + Send {
+fn shorter(distance: u128) -> impl Iterator<Item = Option<u128>> {
     let bold = [64, 32, 16, 8, 4, 2, 1].map(|shift| distance >> shift);
     let steps = (0..u128::BITS)
         .rev()

@@ -83,10 +83,7 @@ pub(super) fn drop_cases(context: Context<'_>, first: usize) -> Units<'_> {
 }
 
 /// Always equally many, so that a unit keeps its meaning as the text shrinks.
-fn templates(
-    document: &Document,
-    frame: Option<Frame>,
-) -> impl Iterator<Item = Template> + Send + use<> {
+fn templates(document: &Document, frame: Option<Frame>) -> impl Iterator<Item = Template> + use<> {
     let height = match frame {
         Some(Frame::Counted(cases)) => (document.line_count() - 1) / cases,
         _ => 1,

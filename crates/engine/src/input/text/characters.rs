@@ -18,7 +18,7 @@ fn is_word(document: &Document, token: usize) -> bool {
         || document.token(token).len() > 3 && document.token(token).iter().all(u8::is_ascii_digit)
 }
 
-fn words<'a>(document: &'a Document<'a>) -> impl Iterator<Item = usize> + Send + 'a {
+fn words<'a>(document: &'a Document<'a>) -> impl Iterator<Item = usize> + 'a {
     (0..document.token_count()).filter(|&token| is_word(document, token))
 }
 
@@ -35,7 +35,7 @@ impl Alphabet {
         Self(is_used)
     }
 
-    fn bytes(self) -> impl Iterator<Item = u8> + Send {
+    fn bytes(self) -> impl Iterator<Item = u8> {
         (0..=u8::MAX).filter(move |&byte| self.0[usize::from(byte)])
     }
 

@@ -69,7 +69,7 @@ impl Group {
 }
 
 /// The whole text less its header, then each block of lines and its columns.
-fn broad_groups<'a>(document: &'a Document<'a>) -> impl Iterator<Item = Group> + Send + 'a {
+fn broad_groups<'a>(document: &'a Document<'a>) -> impl Iterator<Item = Group> + 'a {
     let starts = [
         document.tokens_on(1).start,
         document.tokens_on(2).start,

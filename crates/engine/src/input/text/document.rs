@@ -112,7 +112,7 @@ impl<'a> Document<'a> {
     }
 
     /// Maximal runs of equally wide lines, from line `first` on.
-    pub fn blocks(&self, first: usize) -> impl Iterator<Item = Range<usize>> + Send {
+    pub fn blocks(&self, first: usize) -> impl Iterator<Item = Range<usize>> {
         let mut next = first;
         std::iter::from_fn(move || {
             let start = next;

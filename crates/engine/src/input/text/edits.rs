@@ -8,7 +8,7 @@ use super::document::Document;
 #[derive(Clone, Copy)]
 pub(super) struct Context<'a> {
     pub document: &'a Document<'a>,
-    pub is_valid: &'a (dyn Fn(&[u8]) -> bool + Sync),
+    pub is_valid: &'a dyn Fn(&[u8]) -> bool,
 }
 
 impl Context<'_> {
@@ -28,11 +28,11 @@ impl Context<'_> {
 /// text is returned even if it changed nothing, so that the caller gets to read its clock.
 pub(super) struct Edits<'a> {
     pub len: usize,
-    pub make: Box<dyn Fn(usize) -> Option<Vec<u8>> + Send + 'a>,
+    pub make: Box<dyn Fn(usize) -> Option<Vec<u8>> + 'a>,
 }
 
 impl<'a> Edits<'a> {
-    pub fn new(len: usize, make: impl Fn(usize) -> Option<Vec<u8>> + Send + 'a) -> Self {
+    pub fn new(len: usize, make: impl Fn(usize) -> Option<Vec<u8>> + 'a) -> Self {
         Self {
             len,
             make: Box::new(make),
@@ -40,7 +40,7 @@ impl<'a> Edits<'a> {
     }
 
     /// One edit for each of the [`Chunks`] of `items` items.
-    pub fn per_chunk(items: usize, make: impl Fn(Range<usize>) -> Vec<u8> + Send + 'a) -> Self {
+    pub fn per_chunk(items: usize, make: impl Fn(Range<usize>) -> Vec<u8> + 'a) -> Self {
         let chunks = Chunks { items };
         Self::new(chunks.len(), move |offset| Some(make(chunks.get(offset))))
     }
@@ -53,13 +53,13 @@ impl<'a> Edits<'a> {
 }
 
 /// A pass's units with their numbers, which rise but may have gaps.
-pub(super) type Units<'a> = Box<dyn Iterator<Item = (usize, Edits<'a>)> + Send + 'a>;
+pub(super) type Units<'a> = Box<dyn Iterator<Item = (usize, Edits<'a>)> + 'a>;
 
 /// Numbers `subjects`, and builds the edits of those from `first` on as they are reached.
 pub(super) fn units<'a, T>(
-    subjects: impl Iterator<Item = T> + Send + 'a,
+    subjects: impl Iterator<Item = T> + 'a,
     first: usize,
-    build: impl Fn(T) -> Option<Edits<'a>> + Send + 'a,
+    build: impl Fn(T) -> Option<Edits<'a>> + 'a,
 ) -> Units<'a> {
     let numbered = subjects.enumerate().skip(first);
     Box::new(numbered.filter_map(move |(unit, subject)| Some((unit, build(subject)?))))

@@ -22,7 +22,7 @@ pub(super) struct Count {
 }
 
 /// The tokens that could be counts, in order.
-pub(super) fn counts<'a>(document: &'a Document<'a>) -> impl Iterator<Item = Count> + Send + 'a {
+pub(super) fn counts<'a>(document: &'a Document<'a>) -> impl Iterator<Item = Count> + 'a {
     let on_line = move |line| {
         let tokens = document.tokens_on(line);
         let leading = if tokens.len() > MAX_HEADER_WIDTH {

@@ -79,7 +79,7 @@ pub fn compare(left: &[u8], right: &[u8]) -> Ordering {
 }
 
 /// The passes over texts of a format that `is_valid` knows.
-pub fn passes<'a>(is_valid: impl Fn(&[u8]) -> bool + Copy + Sync + 'a) -> Passes<'a, Text> {
+pub fn passes<'a>(is_valid: impl Fn(&[u8]) -> bool + Copy + 'a) -> Passes<'a, Text> {
     let pass = |&(list, depth)| {
         Box::new(TextPass {
             list,
@@ -96,12 +96,12 @@ struct TextPass<V> {
     is_valid: V,
 }
 
-impl<V: Fn(&[u8]) -> bool + Sync> Pass<Text> for TextPass<V> {
+impl<V: Fn(&[u8]) -> bool> Pass<Text> for TextPass<V> {
     fn offer(
         &self,
         text: &Text,
         from: Place,
-        may_go_on: &(dyn Fn() -> bool + Sync),
+        may_go_on: &dyn Fn() -> bool,
         visit: &mut dyn FnMut(&mut Candidates<'_, Text>),
     ) {
         let Some(document) = Document::parse(text) else {

@@ -92,7 +92,7 @@ pub(super) fn drop_columns(context: Context<'_>, first: usize) -> Units<'_> {
 pub(super) fn deletions<'a>(
     context: Context<'a>,
     items: usize,
-    without: impl Fn(Range<usize>) -> Vec<u8> + Send + 'a,
+    without: impl Fn(Range<usize>) -> Vec<u8> + 'a,
 ) -> Edits<'a> {
     let probe = |place: usize| {
         let start = place * (items - 2) / (PROBES - 1);

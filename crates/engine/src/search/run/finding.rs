@@ -2,7 +2,8 @@
 
 use std::hash::Hash;
 
-use super::Searching;
+use super::growth::growth;
+use super::{End, Searching};
 use crate::Error;
 use crate::input::Look;
 use crate::judge::RunMode;
@@ -13,30 +14,31 @@ use crate::search::tally::Tally;
 use crate::search::{Confirmation, Trial};
 
 impl<I: Clone + Hash + Send + Sync> Searching<'_, I> {
-    /// Shrinks and confirms a failure, and tells whether it stands.
+    /// Shrinks and confirms a failure, and ends the search if it stands.
     pub(super) fn settle(
         &mut self,
         mut first: Counterexample<I>,
         next_index: u64,
-    ) -> Result<bool, Error> {
-        let _suspended = self.workers.monitor.suspend_deadline();
+    ) -> Result<(), End> {
+        let _suspended = self.runner.monitor().suspend_deadline();
         loop {
             match self.shrink_and_confirm(first.clone(), next_index)? {
-                Confirmation::Repeated | Confirmation::SeenOnce => return Ok(true),
+                Confirmation::Repeated | Confirmation::SeenOnce => return Err(End::Found),
                 Confirmation::Withdrawn => self.outcome.withdrawn += 1,
                 // The judge knows more now, and may keep the shrinker from that input.
                 Confirmation::Unfounded => {
-                    if let Trial::Failed(again) =
-                        self.test
-                            .run(&first.input, RunMode::Quick, &mut Tally::default())?
-                    {
+                    if let Trial::Failed(again) = self.runner.test().run(
+                        &first.input,
+                        RunMode::Quick,
+                        &mut Tally::default(),
+                    )? {
                         first.failure = *again;
                         continue;
                     }
                 }
             }
             self.outcome.found = None;
-            return Ok(false);
+            return Ok(());
         }
     }
 
@@ -45,27 +47,29 @@ impl<I: Clone + Hash + Send + Sync> Searching<'_, I> {
         first: Counterexample<I>,
         next_index: u64,
     ) -> Result<Confirmation, Error> {
-        let monitor = self.workers.monitor;
+        let monitor = self.runner.monitor();
         monitor.enter(Phase::Shrinking);
         let mut smaller = first.clone();
         self.outcome.found = Some(first.clone());
-        let growth = self
-            .climb()
-            .map_or(Ok(None), |it| it.growth(&mut smaller))?;
+        let growth = growth(self.runner.target, &mut smaller)?;
         self.outcome.found = Some(smaller.clone());
-        if growth.is_none() && self.inputs.may_shrink(&smaller.input) {
+        if growth.is_none() && self.runner.inputs().may_shrink(&smaller.input) {
             self.shrink(smaller, next_index)?;
         }
 
         monitor.enter(Phase::Confirming);
-        let has_moved = (self.outcome.found.iter())
-            .any(|it| self.inputs.compare(&it.input, &first.input).is_ne());
+        let has_moved = (self.outcome.found.iter()).any(|it| {
+            self.runner
+                .inputs()
+                .compare(&it.input, &first.input)
+                .is_ne()
+        });
         let mut confirmation = self.confirm();
         let is_final = matches!(
             confirmation,
             Ok(Confirmation::Repeated | Confirmation::Unfounded) | Err(Error::Interrupted)
         );
-        if has_moved && !is_final && !self.test.is_void() {
+        if has_moved && !is_final && !self.runner.test().is_void() {
             tracing::debug!(
                 ?confirmation,
                 "the shrunk input did not hold; back to the first"
@@ -85,15 +89,14 @@ impl<I: Clone + Hash + Send + Sync> Searching<'_, I> {
     }
 
     fn shrink(&mut self, first: Counterexample<I>, next_index: u64) -> Result<(), Error> {
-        let (inputs, monitor) = (self.inputs, self.workers.monitor);
+        let (inputs, monitor) = (self.runner.inputs(), self.runner.monitor());
         let show = |input: &I| {
             inputs
                 .text(input)
                 .into_iter()
                 .for_each(|text| monitor.show_best(text))
         };
-        let mut shrinker =
-            Shrinker::new(inputs, self.test, self.plan, monitor, first).showing(&show);
+        let mut shrinker = Shrinker::new(self.runner, self.plan, first).showing(&show);
         let shrunk = self
             .look_further(&mut shrinker, next_index)
             .and_then(|()| shrinker.shrink());
@@ -106,8 +109,11 @@ impl<I: Clone + Hash + Send + Sync> Searching<'_, I> {
         let Some(found) = &mut self.outcome.found else {
             return Ok(Confirmation::Withdrawn);
         };
-        let confirmation = self.test.confirm(&found.input, &mut found.failure)?;
-        self.inputs.vouch(&found.input)?;
+        let confirmation = self
+            .runner
+            .test()
+            .confirm(&found.input, &mut found.failure)?;
+        self.runner.inputs().vouch(&found.input)?;
         if confirmation != Confirmation::Repeated {
             (found.failure.repeats, found.smallness) = (false, Smallness::Unfinished);
         }
@@ -120,8 +126,8 @@ impl<I: Clone + Hash + Send + Sync> Searching<'_, I> {
         shrinker: &mut Shrinker<'_, I>,
         next_index: u64,
     ) -> Result<(), Error> {
-        let (monitor, schedule) = (self.workers.monitor, &self.schedule);
-        let look = self.inputs.second_look(&shrinker.best().input);
+        let (monitor, schedule) = (self.runner.monitor(), &self.schedule);
+        let look = self.runner.inputs().second_look(&shrinker.best().input);
         let (end, count, time) = match look {
             Look::Next(count) => (schedule.horizon, count, Some(shrinker.patience())),
             Look::Rest => (
@@ -142,7 +148,7 @@ impl<I: Clone + Hash + Send + Sync> Searching<'_, I> {
         let indexes = self.plan.shard.indexes(next_index.min(end)..end);
         let looked = shrinker.look_among(
             indexes.take(usize::try_from(count).unwrap_or(usize::MAX)),
-            |index| Ok(schedule.case(index)?.input),
+            |inputs, index| Ok(schedule.case_in(inputs, schedule.locate(index))?.input),
             || time.is_none_or(|time| monitor.since(started) < time),
         )?;
         if look == Look::Rest {

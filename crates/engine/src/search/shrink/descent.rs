@@ -40,13 +40,13 @@ pub struct Descent {
 impl Descent {
     /// Hands `visit` the rest of this pass: the candidates that are new and smaller than `best`.
     /// `None` if there can be none.
-    pub fn offer<I: Hash + Send + Sync, R>(
+    pub fn offer<I: Hash, R>(
         &self,
         order: &dyn Shrinkable<I>,
         passes: &Passes<'_, I>,
         best: &I,
-        may_go_on: &(dyn Fn() -> bool + Sync),
-        mut visit: impl FnMut(&mut (dyn Iterator<Item = Candidate<I>> + Send)) -> R,
+        may_go_on: &dyn Fn() -> bool,
+        mut visit: impl FnMut(&mut dyn Iterator<Item = Candidate<I>>) -> R,
     ) -> Option<R> {
         let mut result = None;
         passes

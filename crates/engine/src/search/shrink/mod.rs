@@ -12,13 +12,12 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::monitor::Monitor;
-use super::parallel::{Scan, Workers};
+use super::Trial;
+use super::parallel::{Runner, Scan, Target};
 use super::plan::{Plan, first_false};
 use super::tally::Tally;
-use super::{Test, Trial};
 use crate::ProblemError;
-use crate::input::Shrinkable;
+use crate::input::Inputs;
 use crate::judge::RunMode;
 use crate::judge::verdict::{Failure, Verdict};
 use crate::{Error, NoVerdict};
@@ -70,11 +69,34 @@ struct Miss {
     passed: bool,
 }
 
+/// The failure in hand, as workers see it.
+struct Rival<'a, I> {
+    best: &'a Counterexample<I>,
+    first_skip: &'a OnceLock<ProblemError>,
+}
+
+impl<I> Rival<'_, I> {
+    /// A problem that breaks on another input takes nothing from the failure in hand.
+    fn run(&self, target: Target<'_, I>, input: &I) -> Result<Trial, Error> {
+        let mode = match self.best.failure.verdict {
+            Verdict::TimeLimit => RunMode::ShortLimit,
+            _ => RunMode::Quick,
+        };
+        let trial = match target.test.run(input, mode, &mut Tally::default()) {
+            Err(Error::Problem(error)) => Trial::skipped(error),
+            other => other?,
+        };
+        if let Trial::Skipped(skip) = &trial {
+            tracing::debug!(?skip.why, "dropped a candidate that could not be judged");
+            self.first_skip.get_or_init(|| skip.why.clone());
+        }
+        Ok(trial)
+    }
+}
+
 pub struct Shrinker<'a, I> {
-    inputs: &'a dyn Shrinkable<I>,
-    test: &'a dyn Test<I>,
-    workers: Workers<'a>,
-    show: &'a (dyn Fn(&I) + Sync),
+    runner: Runner<'a, I>,
+    show: &'a dyn Fn(&I),
     best: Counterexample<I>,
     /// On the monitor's clock: the start, and the last progress if there was any.
     started: Duration,
@@ -87,24 +109,12 @@ pub struct Shrinker<'a, I> {
 }
 
 impl<'a, I: Hash + Send + Sync> Shrinker<'a, I> {
-    pub fn new(
-        inputs: &'a dyn Shrinkable<I>,
-        test: &'a dyn Test<I>,
-        plan: &Plan,
-        monitor: &'a Monitor,
-        first: Counterexample<I>,
-    ) -> Self {
+    pub fn new(runner: Runner<'a, I>, plan: &Plan, first: Counterexample<I>) -> Self {
         Self {
-            inputs,
-            test,
-            workers: Workers {
-                jobs: plan.jobs,
-                batch: test.batch(),
-                monitor,
-            },
+            runner,
             show: &|_| {},
             best: first,
-            started: monitor.clock(),
+            started: runner.monitor().clock(),
             moved: None,
             time: plan.shrink_time,
             stall_time: plan.shrink_time / plan.stall_share,
@@ -115,7 +125,7 @@ impl<'a, I: Hash + Send + Sync> Shrinker<'a, I> {
     }
 
     /// Calls `show` with each input that is the best so far.
-    pub fn showing(self, show: &'a (dyn Fn(&I) + Sync)) -> Self {
+    pub fn showing(self, show: &'a dyn Fn(&I)) -> Self {
         show(&self.best.input);
         Self { show, ..self }
     }
@@ -146,19 +156,22 @@ impl<'a, I: Hash + Send + Sync> Shrinker<'a, I> {
     pub fn look_among(
         &mut self,
         mut indexes: impl Iterator<Item = u64> + Clone + Send,
-        case: impl Fn(u64) -> Result<I, NoVerdict> + Sync,
+        case: impl Fn(&dyn Inputs<I>, u64) -> Result<I, NoVerdict> + Sync,
         may_go_on: impl Fn() -> bool + Sync,
     ) -> Result<u64, Error> {
         let mut looked = 0;
         while indexes.clone().next().is_some() {
-            let scan = self.workers.first_hit(
+            let rival = self.rival();
+            let scan = self.runner.first_hit(
                 indexes.clone(),
-                |_| may_go_on() && !self.test.is_void(),
-                |_, index, (): &mut ()| match case(index) {
-                    Ok(input) if self.is_smaller(&input) => Ok(match self.run(&input)? {
-                        Trial::Failed(failure) => Some(Counterexample::new(input, *failure)),
-                        _ => None,
-                    }),
+                |target, _| may_go_on() && !target.test.is_void(),
+                |target, _, index, (): &mut ()| match case(target.inputs, index) {
+                    Ok(input) if target.inputs.compare(&input, &rival.best.input).is_lt() => {
+                        Ok(match rival.run(target, &input)? {
+                            Trial::Failed(failure) => Some(Counterexample::new(input, *failure)),
+                            _ => None,
+                        })
+                    }
                     Err(NoVerdict::Error(Error::Interrupted)) => Err(Error::Interrupted),
                     _ => Ok(None),
                 },
@@ -172,8 +185,8 @@ impl<'a, I: Hash + Send + Sync> Shrinker<'a, I> {
     }
 
     pub fn shrink(&mut self) -> Result<(), Error> {
-        self.started = self.workers.monitor.clock();
-        let reserved = match self.inputs.nth_smallest(0) {
+        self.started = self.runner.monitor().clock();
+        let reserved = match self.runner.inputs().nth_smallest(0) {
             Some(_) => ALWAYS_WALKED.min(self.runs_left / 2),
             None => 0,
         };
@@ -208,47 +221,41 @@ impl<'a, I: Hash + Send + Sync> Shrinker<'a, I> {
     }
 
     fn in_time(&self) -> bool {
-        self.workers.monitor.since(self.started) < self.allowed_time() && !self.test.is_void()
+        self.runner.monitor().since(self.started) < self.allowed_time()
+            && !self.runner.test().is_void()
     }
 
     /// Slow progress earns as much patience again as it took.
     fn has_stalled(&self) -> bool {
         let moved = self.moved.unwrap_or_default().max(self.started);
-        self.workers.monitor.since(moved) > self.stall_time.max(moved - self.started)
+        self.runner.monitor().since(moved) > self.stall_time.max(moved - self.started)
     }
 
     fn is_smaller(&self, input: &I) -> bool {
-        self.inputs.compare(input, &self.best.input).is_lt()
+        self.runner
+            .inputs()
+            .compare(input, &self.best.input)
+            .is_lt()
     }
 
     fn move_to(&mut self, smaller: Counterexample<I>) {
         (self.show)(&smaller.input);
-        (self.best, self.moved) = (smaller, Some(self.workers.monitor.clock()));
+        (self.best, self.moved) = (smaller, Some(self.runner.monitor().clock()));
     }
 
-    /// A problem that breaks on another input takes nothing from the failure in hand.
-    fn run(&self, input: &I) -> Result<Trial, Error> {
-        let mode = match self.best.failure.verdict {
-            Verdict::TimeLimit => RunMode::ShortLimit,
-            _ => RunMode::Quick,
-        };
-        let trial = match self.test.run(input, mode, &mut Tally::default()) {
-            Err(Error::Problem(error)) => Trial::skipped(error),
-            other => other?,
-        };
-        if let Trial::Skipped(skip) = &trial {
-            tracing::debug!(?skip.why, "dropped a candidate that could not be judged");
-            self.first_skip.get_or_init(|| skip.why.clone());
+    fn rival(&self) -> Rival<'_, I> {
+        Rival {
+            best: &self.best,
+            first_skip: &self.first_skip,
         }
-        Ok(trial)
     }
 
     fn edit(&mut self) -> Result<Smallness, Error> {
-        let inputs = self.inputs;
+        let inputs = self.runner.inputs();
         let (passes, mut descent) = (inputs.passes(), Descent::default());
         loop {
             let may_go_on =
-                || self.in_time() && !self.has_stalled() && !self.workers.monitor.is_interrupted();
+                || self.in_time() && !self.has_stalled() && !self.runner.monitor().is_interrupted();
             let scan = descent.offer(
                 inputs,
                 &passes,
@@ -257,7 +264,7 @@ impl<'a, I: Hash + Send + Sync> Shrinker<'a, I> {
                 |candidates| self.scan(candidates),
             );
             let goes_on = scan.map_or(Ok(false), |scan| self.absorb(scan, &mut descent))?;
-            if self.workers.monitor.is_interrupted() {
+            if self.runner.monitor().is_interrupted() {
                 return Err(Error::Interrupted);
             } else if self.runs_left == 0 {
                 return Ok(Smallness::OutOfRuns);
@@ -275,24 +282,18 @@ impl<'a, I: Hash + Send + Sync> Shrinker<'a, I> {
     /// candidate with any number of workers.
     fn scan(
         &self,
-        candidates: &mut (dyn Iterator<Item = Candidate<I>> + Send),
+        candidates: &mut dyn Iterator<Item = Candidate<I>>,
     ) -> Scan<(Mark, Counterexample<I>), Vec<Miss>> {
-        let workers = Workers {
-            batch: 1,
-            // A fast subject is done before a thread could start.
-            jobs: if self.workers.batch > 1 {
-                1
-            } else {
-                self.workers.jobs
-            },
-            ..self.workers
-        };
-        let test = |position, Candidate { input, mark }, misses: &mut Vec<Miss>| {
-            let ran = self.inputs.is_valid(&input)?;
-            let trial = ran.then(|| self.run(&input)).transpose()?;
+        let rival = self.rival();
+        let test = |target: Target<'_, I>,
+                    position,
+                    Candidate { input, mark },
+                    misses: &mut Vec<Miss>| {
+            let ran = target.inputs.is_valid(&input)?;
+            let trial = ran.then(|| rival.run(target, &input)).transpose()?;
             let passed = matches!(trial, Some(Trial::Passed(_)));
             match trial {
-                Some(Trial::Failed(failure)) if failure.is_like(&self.best.failure) => {
+                Some(Trial::Failed(failure)) if failure.is_like(&rival.best.failure) => {
                     return Ok(Some((mark, Counterexample::new(input, *failure))));
                 }
                 Some(Trial::Failed(failure)) => {
@@ -308,7 +309,7 @@ impl<'a, I: Hash + Send + Sync> Shrinker<'a, I> {
             });
             Ok(None)
         };
-        workers.first_hit(candidates.take(self.runs_left as usize), |_| true, test)
+        (self.runner).first_hit_among(candidates.take(self.runs_left as usize), test)
     }
 
     /// Takes in a scan, and tells whether its pass has more to offer.
@@ -339,26 +340,26 @@ impl<'a, I: Hash + Send + Sync> Shrinker<'a, I> {
 
     /// How many inputs are smaller than the best, if the enumeration reaches it within `limit`.
     fn smaller_count(&self, limit: u64) -> Option<u64> {
-        let is_smaller =
-            |rank| (self.inputs.nth_smallest(rank)).is_some_and(|input| self.is_smaller(&input));
+        let is_smaller = |rank| {
+            (self.runner.inputs().nth_smallest(rank)).is_some_and(|input| self.is_smaller(&input))
+        };
         let count = first_false(limit + 1, is_smaller);
-        (count <= limit && self.inputs.nth_smallest(count).is_some()).then_some(count)
+        (count <= limit && self.runner.inputs().nth_smallest(count).is_some()).then_some(count)
     }
 
     /// Runs up to `limit` of the smallest inputs. The first to fail, in any way, is the smallest.
     fn walk(&mut self, limit: u64) -> Result<Option<Smallness>, Error> {
         let smaller = (0..limit)
-            .map_while(|rank| self.inputs.nth_smallest(rank))
-            .take_while(|input| self.is_smaller(input));
-        let has_gap = AtomicBool::new(false);
-        let scan = self.workers.first_hit(
-            smaller,
-            |_| self.in_time(),
-            |_, input, (): &mut ()| {
-                if self.passed.contains(&key_of(&input)) {
+            .map_while(|rank| self.runner.inputs().nth_smallest(rank))
+            .take_while(|input| self.is_smaller(input) && self.in_time());
+        let (has_gap, rival, known) = (AtomicBool::new(false), self.rival(), &self.passed);
+        let scan = self
+            .runner
+            .first_hit_among(smaller, |target, _, input, (): &mut ()| {
+                if known.contains(&key_of(&input)) {
                     return Ok(None);
                 }
-                match self.run(&input)? {
+                match rival.run(target, &input)? {
                     Trial::Failed(failure) => {
                         return Ok(Some(Counterexample::new(input, *failure)));
                     }
@@ -366,8 +367,7 @@ impl<'a, I: Hash + Send + Sync> Shrinker<'a, I> {
                     Trial::Passed(_) => {}
                 }
                 Ok(None)
-            },
-        );
+            });
         let mut passed = scan.tested;
         if let Some(smallest) = scan.hit {
             self.move_to(smallest?);
