@@ -206,8 +206,8 @@ fn a_search_goes_on_for_evidence_only_while_it_can_get_enough() {
 #[test]
 fn cost_steers_the_size_of_a_number() {
     // Most draws take five seconds, and only some that take a twentieth of that fails.
-    let counting = |input: &str| match input.parse::<u64>().unwrap_or(0) {
-        number @ 10_000_000..50_000_000 if number % 2 == 0 => None,
+    let counting = |input: &str| match input.parse().unwrap_or(u64::MAX) {
+        number @ 10_000_000..50_000_000 if number % 5 == 0 => None,
         number => Some((1 + number / 200_000).min(5000) as u32),
     };
     let (outcome, seconds) = searched(counting, timed(60));
