@@ -8,12 +8,11 @@ use super::judge::JuryJudge;
 use crate::jury::error::FileError;
 use banrye_engine::input::case::Case;
 use banrye_engine::input::case_seed;
-use banrye_engine::judge::verdict::Cost;
 use banrye_engine::judge::{Judge, RunMode};
 use banrye_engine::search::plan::Plan;
 use banrye_engine::search::run::{Outcome, search};
 use banrye_engine::search::tally::Tally;
-use banrye_engine::search::{Observation, Test, Trial};
+use banrye_engine::search::{Test, Trial};
 use banrye_engine::{Error, NoVerdict};
 
 const SEEDS_REPEATED: u64 = 5;
@@ -36,7 +35,7 @@ impl Test<Case> for Agreement<'_> {
             })
         });
         match agreed {
-            Ok(()) => Ok(Trial::Passed(Observation::checked(Cost::default()))),
+            Ok(()) => Ok(Trial::Passed(None)),
             Err(stop) if input.origin.is_authored() => Err(stop.into_error()),
             Err(stop) => Trial::stopped(stop),
         }

@@ -194,7 +194,7 @@ impl Test<Case> for Reference<'_> {
                 .map(|it| (hashed(it.0), it.1.0));
             seen.goals = bounds.chain([(hashed(size), chance as f64)]).collect();
         }
-        Ok(Trial::Passed(seen))
+        Ok(Trial::passed(seen))
     }
 }
 

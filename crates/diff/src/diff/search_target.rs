@@ -147,7 +147,7 @@ impl<'a> DiffTarget<'a> {
             }
             Err(failure) => return Trial::Failed(failure),
         }
-        Trial::Passed(Observation::default())
+        Trial::Passed(None)
     }
 
     fn traced(&self, tracer: Tracer, judge: &AnswerCheck<'_, '_>) -> Trial {
@@ -162,8 +162,9 @@ impl<'a> DiffTarget<'a> {
         if !goals.is_empty() {
             self.mutation.keep(judge.recipe, tracer.comparisons());
         }
-        Trial::Passed(Observation {
+        Trial::passed(Observation {
             goals,
+            is_checked: true,
             ..Observation::default()
         })
     }
@@ -191,7 +192,7 @@ impl Test<Recipe> for DiffTarget<'_> {
             return Ok(self.count_and_judge(&judge));
         } else if let Some(climb) = &self.climb {
             let score = Some(climb.score(generator, recipe));
-            return Ok(Trial::Passed(Observation {
+            return Ok(Trial::passed(Observation {
                 score,
                 ..Observation::default()
             }));
@@ -200,8 +201,7 @@ impl Test<Recipe> for DiffTarget<'_> {
         }
         Ok(match generator.tracer.get() {
             Some(tracer) => self.traced(tracer, &judge),
-            None => (judge.judge())
-                .map_or_else(Trial::Failed, |_| Trial::Passed(Observation::default())),
+            None => (judge.judge()).map_or_else(Trial::Failed, |_| Trial::Passed(None)),
         })
     }
 

@@ -8,8 +8,6 @@ use std::time::Duration;
 
 use banrye_engine::input::given_cases::Replay;
 use banrye_engine::judge::RunMode;
-use banrye_engine::judge::verdict::Cost;
-use banrye_engine::search::Observation;
 use banrye_engine::search::monitor::Monitor;
 use banrye_engine::search::parallel::Runner;
 use banrye_engine::search::plan::Plan;
@@ -312,7 +310,7 @@ impl Test<Recipe> for Apart<'_> {
         Ok(match seen.map_err(Error::cannot_run)? {
             Some((seen, _)) if seen.is_like(self.symptom) => Trial::Failed(seen.failure().into()),
             Some(_) => Trial::skipped(SearchError::NothingDrawn),
-            None => Trial::Passed(Observation::checked(Cost::default())),
+            None => Trial::Passed(None),
         })
     }
 }

@@ -132,7 +132,7 @@ pub fn examine<I, O>(
         };
     }
     tally.unchecked += u64::from(!passed.is_checked);
-    Ok(Trial::Passed(passed))
+    Ok(Trial::passed(passed))
 }
 
 impl<I, O> Test<I> for Judging<'_, I, O> {

@@ -26,7 +26,9 @@ use tally::Tally;
 /// What came of one input.
 #[derive(Debug)]
 pub enum Trial {
-    Passed(Observation),
+    /// With what the run showed, if that was more than a right answer. A pass of a quick function
+    /// is no more, and must be cheap to hand on.
+    Passed(Option<Box<Observation>>),
     Failed(Box<Failure>),
     Skipped(Skip),
 }
@@ -47,6 +49,11 @@ pub struct Observation {
 }
 
 impl Observation {
+    /// What a [`Trial::Passed`] stands for.
+    pub fn of(seen: &mut Option<Box<Self>>) -> &mut Self {
+        seen.get_or_insert_with(|| Self::checked(Cost::default()).into())
+    }
+
     pub fn checked(cost: Cost) -> Self {
         Self {
             cost,
@@ -65,6 +72,13 @@ pub struct Skip {
 }
 
 impl Trial {
+    #[inline]
+    pub fn passed(seen: Observation) -> Self {
+        let is_plain = seen.is_checked && seen.cost == Cost::default() && seen.score.is_none();
+        let has_more = seen.answer.is_some() || seen.rounding.is_some() || !seen.goals.is_empty();
+        Self::Passed((!is_plain || has_more).then(|| seen.into()))
+    }
+
     pub fn skipped(why: impl Into<ProblemError>) -> Self {
         Self::Skipped(Skip {
             why: why.into(),

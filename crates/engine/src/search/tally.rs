@@ -115,10 +115,7 @@ impl Tally {
     }
 
     #[inline]
-    pub(super) fn add_pass(&mut self, kind: CaseKind, family: Option<usize>, cost: Cost) {
-        if !cost.time_limit.is_zero() || !cost.time.is_zero() {
-            self.add_cost(cost);
-        }
+    pub(super) fn add_pass(&mut self, kind: CaseKind, family: Option<usize>) {
         match kind {
             CaseKind::Stored => self.stored += 1,
             CaseKind::Smallest => self.smallest += 1,

@@ -116,7 +116,7 @@ impl<'a> Rechecked<'a> {
     fn run_fresh(&self, input: &Case) -> Result<Trial, Error> {
         let trial = (self.judging).run(input, RunMode::Final, &mut Tally::default())?;
         match &trial {
-            Trial::Passed(seen) if seen.cost.time > seen.cost.time_limit => {
+            Trial::Passed(Some(seen)) if seen.cost.time > seen.cost.time_limit => {
                 self.keep_near_miss(input, seen.cost);
             }
             Trial::Skipped(skip) => self.keep_skip(input, skip),
@@ -180,7 +180,9 @@ impl<'a> Rechecked<'a> {
         let _suspended = self.workers.monitor.suspend_deadline();
         Ok(match self.run_fresh(input)? {
             Trial::Failed(again) => !failure.is_same(&again),
-            Trial::Passed(seen) => seen.is_checked || failure.verdict != Verdict::WrongAnswer,
+            Trial::Passed(seen) => {
+                seen.is_none_or(|it| it.is_checked) || failure.verdict != Verdict::WrongAnswer
+            }
             Trial::Skipped(_) => true,
         })
     }
@@ -197,6 +199,7 @@ impl Test<Case> for Rechecked<'_> {
         let mut trial = self.judging.run(input, mode, tally)?;
         match &mut trial {
             Trial::Passed(seen) => {
+                let seen = Observation::of(seen);
                 seen.goals.extend(sample::extreme_sum(input));
                 self.keep_pass(input, seen)?;
             }
@@ -246,7 +249,8 @@ impl Test<Case> for Rechecked<'_> {
                 };
             }
             Trial::Failed(again) => Some(again),
-            Trial::Passed(Observation { cost, .. }) => {
+            Trial::Passed(mut seen) => {
+                let cost = Observation::of(&mut seen).cost;
                 if failure.verdict == Verdict::TimeLimit && cost.time * 2 > cost.time_limit {
                     self.keep_near_miss(input, cost);
                 }
@@ -294,7 +298,7 @@ impl Test<Case> for Rechecked<'_> {
                     Trial::Failed(failure) => {
                         return Ok(Some(Counterexample::new(input, *failure)));
                     }
-                    Trial::Passed(seen) => costs.add_cost(seen.cost),
+                    Trial::Passed(mut seen) => costs.add_cost(Observation::of(&mut seen).cost),
                     Trial::Skipped(_) => {}
                 }
                 Ok(None)

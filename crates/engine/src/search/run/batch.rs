@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 use crate::input::drawn::{Counts, Request};
 use crate::input::{Supplied, case_seed};
 use crate::judge::{AnswerDigest, RunMode};
+use crate::search::Trial;
 use crate::search::corpus::{Corpus, Entry};
 use crate::search::costs::{Costs, band_of};
 use crate::search::monitor::Monitor;
@@ -16,7 +17,6 @@ use crate::search::schedule::Schedule;
 use crate::search::shrink::Counterexample;
 use crate::search::stages::{Row, Stage};
 use crate::search::tally::{Skipped, Tally};
-use crate::search::{Observation, Trial};
 use crate::sync::locked;
 use crate::{Error, NoVerdict};
 
@@ -276,7 +276,7 @@ impl<I: Clone> Attempt<'_, I> {
         family: Option<usize>,
     ) -> Result<Option<AnswerDigest>, Stop<I>> {
         let (batch, Target { inputs, test }) = (self.batch, self.target);
-        let seen: Observation = match test.run(&input, RunMode::Quick, &mut self.done.tally)? {
+        let seen = match test.run(&input, RunMode::Quick, &mut self.done.tally)? {
             Trial::Passed(seen) => seen,
             Trial::Failed(it) => return Err(Stop::Failed(Counterexample::new(input, *it).into())),
             Trial::Skipped(it) => {
@@ -287,7 +287,11 @@ impl<I: Clone> Attempt<'_, I> {
         if batch.stale.load(Relaxed) > 0 {
             batch.stale.store(0, Relaxed);
         }
-        self.done.tally.add_pass(kind, family, seen.cost);
+        self.done.tally.add_pass(kind, family);
+        let Some(seen) = seen.map(|it| *it) else {
+            return Ok(None);
+        };
+        self.done.tally.add_cost(seen.cost);
         let (answer, length) = (seen.answer, inputs.text(&input).map_or(0, <[u8]>::len));
         if length > 0 || seen.score.is_some() || !seen.goals.is_empty() {
             self.done.kept.offer(Entry {

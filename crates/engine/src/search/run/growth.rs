@@ -4,10 +4,10 @@
 use crate::input::drawn::Request;
 use crate::judge::RunMode;
 use crate::judge::verdict::{Cost, Verdict};
+use crate::search::Trial;
 use crate::search::parallel::Target;
 use crate::search::shrink::Counterexample;
 use crate::search::tally::Tally;
-use crate::search::{Observation, Trial};
 use crate::{Error, NoVerdict};
 
 /// A failing request is drawn again from this budget up, by this factor.
@@ -44,7 +44,8 @@ pub(super) fn growth<I>(
         };
         let length = length(&input);
         match test.run(&input, RunMode::Quick, &mut Tally::default())? {
-            Trial::Passed(Observation { cost, .. }) if length < bytes => {
+            Trial::Passed(Some(seen)) if length < bytes => {
+                let cost = seen.cost;
                 costs.pop_if(|last| last.0 >= length);
                 costs.push((length, cost));
                 if !is_capped || cost.time * 16 > cost.time_limit {

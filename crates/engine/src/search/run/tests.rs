@@ -114,7 +114,7 @@ impl Test<Input> for Program {
         self.clock.advance(time);
         locked(&self.passed).insert(input.clone());
         let hash = input.parse().map_or(0, u64::isqrt);
-        Ok(Trial::Passed(Observation {
+        Ok(Trial::passed(Observation {
             answer: Some(AnswerDigest { hash, kind: 0 }),
             ..Observation::checked(Cost {
                 time,

@@ -50,7 +50,7 @@ impl<F: Fn(&[u8]) -> bool> Test<Text> for Failing<F> {
         Ok(if self.0(input) {
             Trial::Failed(failure().into())
         } else {
-            Trial::Passed(Default::default())
+            Trial::Passed(None)
         })
     }
 }
