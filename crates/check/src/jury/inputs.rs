@@ -163,6 +163,16 @@ impl Inputs<Case> for JuryInputs {
         }
     }
 
+    fn is_building(&self) -> bool {
+        let Authored {
+            stored, generators, ..
+        } = &*self.authored;
+        let mut all = generators
+            .iter()
+            .chain(stored.iter().filter_map(Stored::generator));
+        self.has_head_start() && all.any(|it| !it.helper.is_built())
+    }
+
     fn class_of_drawn(&self, seed: u64, index: u64) -> CaseClass {
         match self.request(seed, index).budget {
             ..=LARGEST_SMALL_BUDGET => CaseClass::Small,

@@ -1,5 +1,6 @@
 //! All that a `Diff` holds besides its closures, which it knows by their places.
 
+use std::cell::Cell;
 use std::panic::Location;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -144,6 +145,15 @@ impl Settings {
     /// Whether no function can change an input through `&`, so that all may share one. Only types
     /// that are put together from the standard library's plain ones are known to be such.
     pub(super) fn input_is_immutable(&self) -> bool {
+        // Under a fuzzer a `Diff` is built anew for every input.
+        thread_local!(static LAST: Cell<(&'static str, bool)> = const { Cell::new(("", true)) });
+        if !std::ptr::eq(LAST.get().0, self.input_type) {
+            LAST.set((self.input_type, self.has_plain_input()));
+        }
+        LAST.get().1
+    }
+
+    fn has_plain_input(&self) -> bool {
         const PLAIN: [&str; 9] = [
             "alloc::",
             "std::collections::",

@@ -35,7 +35,9 @@ pub(super) fn scan_both(
         Wanted::ReportOf(recipe) => Some(recipe.clone()),
         _ => None,
     };
-    let Some(guidance) = workers.target.guidance().filter(|_| given.is_none()) else {
+    // A fuzzer scans a counter for each branch that is linked in, so it is spared these.
+    let may_guide = !cfg!(fuzzing) && given.is_none();
+    let Some(guidance) = workers.target.guidance().filter(|_| may_guide) else {
         let scanned = scan(workers, jobs, time, given.clone())?;
         // A crash does not tell which of several threads had it.
         let is_unclear = jobs > 1 && scanned.as_ref().is_ok_and(|it| it.first.symptom.is_fatal());

@@ -53,6 +53,11 @@ pub trait Inputs<I>: Shrinkable<I> {
         Err(NoVerdict::skip(SearchError::NothingDrawn))
     }
 
+    /// Whether a generated case would have to wait for a build.
+    fn is_building(&self) -> bool {
+        false
+    }
+
     fn class_of_drawn(&self, _seed: u64, _index: u64) -> CaseClass {
         CaseClass::Small
     }

@@ -82,15 +82,24 @@ const ROUND: Duration = Duration::from_secs(5);
 /// A short first round, so that a fault that only a late row shows is not kept waiting.
 const OPENING: Duration = Duration::from_secs(1);
 
-/// The length of each round, and whether the rows must have run their least cases by its end.
-pub(super) fn rounds(time: Duration) -> impl Iterator<Item = (Duration, bool)> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Round {
+    /// No row waits for a build in it.
+    Opening,
+    /// By its end the rows have run their least cases.
+    First,
+    Later,
+}
+
+/// With the length of each.
+pub(super) fn rounds(time: Duration) -> impl Iterator<Item = (Duration, Round)> {
     let opening = (time >= ROUND).then_some(OPENING);
     let first = time.min(ROUND) - opening.unwrap_or_default();
     let later = std::iter::successors(time.checked_sub(ROUND), |left| left.checked_sub(ROUND));
     let later = later.filter(|left| !left.is_zero()).map(|it| it.min(ROUND));
-    (opening.map(|it| (it, false)).into_iter())
-        .chain([(first, true)])
-        .chain(later.map(|it| (it, false)))
+    (opening.map(|it| (it, Round::Opening)).into_iter())
+        .chain([(first, Round::First)])
+        .chain(later.map(|it| (it, Round::Later)))
 }
 
 #[cfg(test)]

@@ -19,7 +19,7 @@ pub use super::outcome::Outcome;
 use super::parallel::Runner;
 use super::plan::Plan;
 use super::schedule::Schedule;
-use super::stages::{self, Stage};
+use super::stages::{self, Round, Stage};
 use crate::Error;
 use crate::input::{CaseClass, SharedInputs};
 use turn::{Allowance, RowState};
@@ -107,13 +107,21 @@ impl<I: Clone + Hash + Send + Sync> Searching<'_, I> {
         let mut rows = Vec::from_iter(rows.map(|row| RowState::new(row, &self.schedule)));
         let time = self.plan.search_time().unwrap_or(Duration::MAX);
         if self.plan.is_in_order() {
-            self.run_round(&mut rows, time, self.outcome.cases == 0)?;
+            // One case runs however short the time, unless a stored one has.
+            let round = if self.outcome.cases == 0 {
+                Round::First
+            } else {
+                Round::Later
+            };
+            self.run_round(&mut rows, time, round)?;
         } else {
-            for (nth, (length, owes)) in stages::rounds(time).enumerate() {
-                if nth > 1 && (self.spent() >= time || rows.iter().all(|it| it.is_exhausted)) {
+            for (length, round) in stages::rounds(time) {
+                if round == Round::Later
+                    && (self.spent() >= time || rows.iter().all(|it| it.is_exhausted))
+                {
                     break;
                 }
-                self.run_round(&mut rows, length, owes)?;
+                self.run_round(&mut rows, length, round)?;
             }
             self.gather_evidence(&mut rows)?;
             self.outcome.has_run_all = rows.iter().all(|it| it.is_exhausted || !it.is_cheap());
@@ -134,21 +142,28 @@ impl<I: Clone + Hash + Send + Sync> Searching<'_, I> {
         &mut self,
         rows: &mut [RowState],
         length: Duration,
-        owes: bool,
+        round: Round,
     ) -> Result<(), End> {
         let mut live = Vec::from_iter(rows.iter_mut().filter(|it| !it.is_exhausted));
         let total: u32 = live.iter().map(|it| it.row.share).sum();
         let mut later = total;
         for state in &mut live {
             let share = state.row.share;
-            if share == 0 {
+            state.granted = state.granted.saturating_add(length / total.max(1) * share);
+            let may_wait = matches!(
+                state.row.stage,
+                Stage::Bulky | Stage::Cases(Some(CaseClass::Generated))
+            );
+            if may_wait && round == Round::Opening && self.runner.inputs().is_building() {
+                continue;
+            } else if share == 0 {
                 self.take_turn(state, Allowance::WHOLE)?;
                 continue;
             }
-            state.granted = state.granted.saturating_add(length / total * share);
             // If an earlier row ran late, divide the remaining time so that every later one still runs.
             let time = (state.granted.saturating_sub(state.spent)).min(self.left() / later * share);
-            let owed = (state.row.least_cases).saturating_sub(state.cases) * u64::from(owes);
+            let owed = (state.row.least_cases).saturating_sub(state.cases)
+                * u64::from(round == Round::First);
             let allowance = Allowance {
                 time,
                 owed,
