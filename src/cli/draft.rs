@@ -8,7 +8,7 @@ use super::output::{self, printable};
 use banrye_check::formats::loose;
 use banrye_check::formats::samples::{folder_of, save_rules};
 use banrye_check::jury::brute_force::with_brute_force;
-use banrye_check::task::beside_solution::{RULES_FILE, inputs_of, samples_for};
+use banrye_check::task::beside_solution::{MISREAD, RULES_FILE, inputs_of, samples_for};
 use banrye_check::task::function;
 use banrye_check::usage_error::UsageError;
 use banrye_engine::Error;
@@ -79,6 +79,9 @@ fn of_program(arguments: &Draft) -> Result<String, Error> {
             None => Guess::tested(&inputs, brute_force),
         }
     });
+    if guess.as_ref().is_some_and(|it| it.is_misread) {
+        output::tell(MISREAD);
+    }
     // A statement can be misread with no sign of it, so only its reader can vouch for the rules.
     Ok(format!(
         "{UNSURE} until you have checked every line, and added any promise that is missing\n{}",

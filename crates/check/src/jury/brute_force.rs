@@ -1,6 +1,6 @@
 //! Runs a reference for the sake of a guess at the rules, and spends little time on that.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -35,21 +35,20 @@ pub fn with_brute_force<T>(
         sleep: FOR_ONE_RUN,
         ..context.limits
     };
-    let (started, time_outs) = (Instant::now(), RefCell::new(Vec::<Size>::new()));
+    let (spent, time_outs) = (Cell::new(Duration::ZERO), RefCell::new(Vec::<Size>::new()));
     guess(Some(&|input| {
         let size = Size::of(input);
         let is_beyond = time_outs.borrow().iter().any(|it| it.is_within(size));
-        if is_beyond
-            || started.elapsed() > FOR_ALL_RUNS
-            || time_outs.borrow().len() >= MOST_TIME_OUTS
-        {
+        if is_beyond || spent.get() > FOR_ALL_RUNS || time_outs.borrow().len() >= MOST_TIME_OUTS {
             return None;
         }
         let job = Job {
             arguments: &helper.arguments(&[]),
             ..Job::on(input)
         };
+        let started = Instant::now();
         let run = helper.run_within(job, &limits, RunMode::ShortLimit).ok()?;
+        spent.update(|it| it + started.elapsed());
         match run.end {
             End::Exited(0) => Some(Reply::Answer(run.stdout)),
             End::Exited(REFUSAL) => None,

@@ -18,6 +18,7 @@ use banrye_rules::guess::Guess;
 use banrye_run::{BuildOptions, build_draft};
 
 pub const RULES_FILE: &str = "constraints.txt";
+pub const MISREAD: &str = "The brute force crashes or runs out of input on most inputs of these rules, so they are probably wrong. Correct them, and pass them with --input.";
 
 /// What the user gave along with a solution.
 #[derive(Clone, Copy)]
@@ -150,6 +151,9 @@ pub fn add_to(
     let option = as_option(&rules);
     listener(News::Guess(&format!("Guessing the rules:  {option}")));
     listener(News::Remark(&beside_sample(&guess)));
+    if guess.is_misread {
+        listener(News::Guess(MISREAD));
+    }
     parts.constraints = Some(ConstraintsSource::Guessed(rules));
     Ok(Some((samples, Some(guess))))
 }

@@ -24,6 +24,8 @@ const NUMBERS_PROBED: usize = 8;
 /// for a layout of which every input is misread.
 const PRICE_OF_MISSED_COUNT: u32 = 200;
 const PRICE_OF_MISREADING: u32 = 1000;
+/// For a guess on whose inputs it is too slow to say anything.
+const PRICE_OF_SILENCE: u32 = 400;
 /// A narrower variant of a guess is worth it if two inputs fewer are misread.
 const PRICE_OF_NARROWING: u32 = 150;
 
@@ -223,7 +225,8 @@ impl<'a> Probe<'a> {
     /// Each guess has a price, the lowest first. The brute force's objections are added to that.
     pub fn choose(&self, guesses: Vec<(i64, Guess)>) -> Option<Guess> {
         let (counts, mut best) = (self.counts(), None::<(i64, Guess)>);
-        for (mut price, guess) in guesses {
+        for (own_price, guess) in guesses {
+            let mut price = own_price;
             let sizes = guess.sketch.columns.iter().filter(|it| it.1.is_size);
             let sizes = BTreeSet::from_iter(
                 sizes
@@ -245,13 +248,15 @@ impl<'a> Probe<'a> {
                     .filter_map(|it| guess.restyled(it, has_test_cases)),
             );
             variants.dedup_by_key(|it| it.text());
-            for variant in variants {
+            for mut variant in variants {
                 if best.as_ref().is_some_and(|it| it.0 <= price) {
                     break;
                 }
-                let misreading = self
-                    .misreading(&variant.sketch)
-                    .unwrap_or(PRICE_OF_MISREADING);
+                // Rules that allow little but the sample meet no objection, and find nothing.
+                if best.is_some() && BTreeSet::from_iter(draws(&variant.sketch, 40)).len() < 3 {
+                    continue;
+                }
+                let misreading = self.misreading(&variant.sketch).unwrap_or(PRICE_OF_SILENCE);
                 tracing::debug!(
                     rules = variant.text(),
                     price,
@@ -259,6 +264,8 @@ impl<'a> Probe<'a> {
                     "a guess was tested"
                 );
                 let total = price + i64::from(misreading);
+                variant.has_objections = total > own_price;
+                variant.is_misread = 2 * misreading > PRICE_OF_MISREADING;
                 if best.as_ref().is_none_or(|it| total < it.0) {
                     best = Some((total, variant));
                 }

@@ -64,6 +64,10 @@ pub struct Guess {
     table: Table,
     /// Of its layout; the simpler, the lower.
     price: u32,
+    /// Whether a brute force has added to that.
+    has_objections: bool,
+    /// Whether the brute force could not read most of its inputs.
+    pub is_misread: bool,
 }
 
 impl Guess {
@@ -77,15 +81,22 @@ impl Guess {
         samples: &[impl AsRef<[u8]>],
         brute_force: Option<&BruteForce<'_>>,
     ) -> Option<Self> {
-        Self::best(samples, brute_force, |it| it.price.into())
+        // Further layouts can be slow to find, and none beats one that meets no objection.
+        let best_of = |count| Self::best(samples, count, brute_force, |it| it.price.into());
+        let simplest = best_of(1)?;
+        match simplest.has_objections {
+            false => Some(simplest),
+            true => best_of(LAYOUTS_COMPARED),
+        }
     }
 
     fn best(
         samples: &[impl AsRef<[u8]>],
+        count: usize,
         brute_force: Option<&BruteForce<'_>>,
         price: impl Fn(&Self) -> i64,
     ) -> Option<Self> {
-        let guesses = Self::simplest(samples, LAYOUTS_COMPARED, Style::Usual);
+        let guesses = Self::simplest(samples, count, Style::Usual);
         let samples = &guesses.first()?.samples;
         let probe = brute_force.and_then(|it| Probe::new(it, samples));
         let mut priced = Vec::from_iter(guesses.into_iter().map(|it| (price(&it), it)));
@@ -134,6 +145,8 @@ impl Guess {
                 samples: samples.collect(),
                 table,
                 price,
+                has_objections: false,
+                is_misread: false,
             }
             .restyled(style, false)
         };
@@ -168,6 +181,8 @@ impl Guess {
             samples: self.samples.clone(),
             table: self.table.clone(),
             price: self.price,
+            has_objections: false,
+            is_misread: false,
         })
     }
 

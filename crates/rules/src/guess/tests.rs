@@ -323,3 +323,15 @@ fn a_guess_is_not_widened_to_what_crashes_the_brute_force() {
         .widened(Some(&needs_three));
     assert_eq!(wider.unwrap(), "n: 3..20; a[n]: -30..30");
 }
+
+#[test]
+fn a_guess_that_the_brute_force_cannot_read_says_so() {
+    let sample = ["8\n70 11 5 5 31 9 2 40"];
+    assert!(
+        tested(&sample, |next| ((0..next()).map(|_| next()).sum::<i64>()
+            == 173)
+            .then(String::new))
+        .is_misread
+    );
+    assert!(!tested(&sample, |next| Some(next().to_string())).is_misread);
+}

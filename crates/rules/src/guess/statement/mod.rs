@@ -9,7 +9,7 @@ mod revise;
 mod tests;
 mod text;
 
-use super::{BruteForce, Guess};
+use super::{BruteForce, Guess, LAYOUTS_COMPARED};
 use align::{aligned, price_with};
 use bounds::Facts;
 pub(super) use numerals::has_restored_power;
@@ -44,7 +44,7 @@ impl Statement {
     ) -> Option<Guess> {
         tracing::debug!(variables = ?self.facts.variables, "the statement has been read");
         let price = |guess: &Guess| price_with(&aligned(&self.facts, guess), guess);
-        let mut guess = Guess::best(samples, brute_force, price)?;
+        let mut guess = Guess::best(samples, LAYOUTS_COMPARED, brute_force, price)?;
         let named = aligned(&self.facts, &guess);
         revise(&self.facts, &mut guess, named);
         Some(guess)
