@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::domain::{Floats, Ints, Rank};
+use super::domain::{Floats, Ints, Rank, chars};
 use super::nan;
 
 /// Starts the text of a NaN other than the usual one. Its bits follow.
@@ -164,6 +164,8 @@ pub(crate) struct Tape {
     pub(super) floats: Vec<Real>,
     /// In the order in which they open.
     pub(super) lists: Vec<List>,
+    /// The tokens of each string that is made of an alphabet, with that.
+    alphabets: Vec<(Range<usize>, Vec<char>)>,
     items: usize,
     ranks: Vec<Rank>,
 }
@@ -172,6 +174,38 @@ impl Tape {
     pub(super) fn ints_in(&self, tokens: Range<usize>) -> &[Int] {
         let first_at = |at| self.ints.partition_point(|int| int.at < at);
         &self.ints[first_at(tokens.start)..first_at(tokens.end)]
+    }
+
+    fn alphabet_of(&self, int: &Int) -> Option<&[char]> {
+        let after = self.alphabets.partition_point(|it| it.0.start <= int.at);
+        let (tokens, alphabet) = &self.alphabets[after.checked_sub(1)?];
+        tokens.contains(&int.at).then_some(alphabet)
+    }
+
+    /// Whether it stands for a byte or a character.
+    pub(super) fn is_letter(&self, int: &Int) -> bool {
+        [Ints::unsigned(0, 0xff), chars::ALL].contains(&int.domain)
+            || self.alphabet_of(int).is_some()
+    }
+
+    /// As the code under test sees it.
+    pub(super) fn value_of(&self, int: &Int) -> i128 {
+        match self.alphabet_of(int) {
+            Some(alphabet) => u32::from(alphabet[int.value as usize]).into(),
+            None if int.domain == chars::ALL => u32::from(chars::numbered(int.value)).into(),
+            None => int.value,
+        }
+    }
+
+    /// The choice that would give a value in its place.
+    pub(super) fn choice_for(&self, int: &Int, value: i128) -> Option<Token> {
+        let letter = || char::from_u32(value.try_into().ok()?);
+        let choice = match self.alphabet_of(int) {
+            Some(alphabet) => alphabet.iter().position(|&it| Some(it) == letter())? as i128,
+            None if int.domain == chars::ALL => chars::number(letter()?),
+            None => value,
+        };
+        int.domain.contains(choice).then_some(Token::Int(choice))
     }
 
     /// Fewer items are simpler, then fewer choices, then simpler choices from the first on.
@@ -231,6 +265,12 @@ impl Recorder {
             bytes = rest;
         }
         self.close();
+    }
+
+    /// Of the list that has just closed.
+    pub fn alphabet(&mut self, alphabet: Vec<char>) {
+        let tokens = self.tape.lists.last().map_or(0..0, List::whole);
+        self.tape.alphabets.push((tokens, alphabet));
     }
 
     pub fn close(&mut self) {

@@ -216,9 +216,11 @@ impl Choices<'_> {
     pub fn string_of(&mut self, alphabet: &str, lengths: impl RangeBounds<usize>) -> String {
         let alphabet: Vec<char> = alphabet.chars().collect();
         assert!(!alphabet.is_empty(), "the alphabet is empty");
-        self.vec(lengths, |c| c.choose(&alphabet))
-            .into_iter()
-            .collect()
+        let letters = self.vec(lengths, |c| c.choose(&alphabet));
+        if let Some(recorder) = &mut self.recorder {
+            recorder.alphabet(alphabet);
+        }
+        letters.into_iter().collect()
     }
 
     /// Puts the items in any order. The order that they have is the simplest.

@@ -2,7 +2,6 @@
 
 use banrye_engine::input::literals::Literals;
 
-use super::domain::{Ints, chars};
 use super::random::Rng;
 use super::tape::{Int, List, Tape, Token};
 
@@ -17,11 +16,19 @@ pub(crate) fn with_literals(tape: &Tape, literals: &Literals, seed: u64) -> Opti
     match rng.below(8) {
         0 | 1 => put_number(&mut tokens, tape, *numbers.first()?, rng),
         2 => put_sum(&mut tokens, tape, *numbers.first()?, rng),
-        3..=5 => put_run(&mut tokens, tape, numbers, rng),
+        3..=5 if literals.words.is_empty() || rng.one_in(2) => {
+            put_run(&mut tokens, tape, numbers, rng)
+        }
         6 => put_encoded(&mut tokens, tape, *numbers.first()?, rng),
         _ => {
-            let word = any(&literals.words, rng)?;
-            put_bytes(&mut tokens, tape, word.as_bytes(), rng)
+            let count = rng.pick(&[1, 1, 2, 3]);
+            let words = (0..count).map(|_| any(&literals.words, rng).map(String::as_str));
+            put_bytes(
+                &mut tokens,
+                tape,
+                words.collect::<Option<String>>()?.as_bytes(),
+                rng,
+            )
         }
     }?;
     Some(tokens)
@@ -105,24 +112,21 @@ fn put_encoded(tokens: &mut Vec<Token>, tape: &Tape, number: i128, rng: &mut Rng
     put_bytes(tokens, tape, &bytes, rng)
 }
 
-/// Into a list of bytes or of characters: as all of it, at either end, or anywhere.
+/// Into a list of bytes or of characters: as all of it, or at either end or anywhere, over its items
+/// or between them.
 fn put_bytes(tokens: &mut Vec<Token>, tape: &Tape, bytes: &[u8], rng: &mut Rng) -> Option<()> {
     let list = any(&tape.lists, rng).filter(|it| it.len() > 0)?;
-    let choice: fn(u8) -> i128 = match tape.ints_in(list.items(0..1)) {
-        [int] if int.domain == Ints::unsigned(0, 0xff) => i128::from,
-        [int] if int.domain == chars::ALL => |byte| chars::number(byte.into()),
-        _ => return None,
+    let [letter] = tape.ints_in(list.items(0..1)) else {
+        return None;
     };
-    let room = list.len().saturating_sub(bytes.len());
-    let anywhere = rng.below(room as u64 + 1) as usize;
-    let start = rng.pick(&[0, room, anywhere]);
-    let replaced = match rng.one_in(3) {
-        true => 0..list.len(),
-        false => start..(start + bytes.len()).min(list.len()),
-    };
-    let items = bytes
-        .iter()
-        .flat_map(|&it| [Token::Int(choice(it)), Token::Next]);
-    tokens.splice(list.items(replaced), items);
+    let covered = rng
+        .pick(&[0, 0, bytes.len(), bytes.len(), usize::MAX])
+        .min(list.len());
+    let anywhere = rng.below((list.len() - covered) as u64 + 1) as usize;
+    let start = rng.pick(&[0, list.len() - covered, anywhere]);
+    let item = |&byte: &u8| Some([tape.choice_for(letter, byte.into())?, Token::Next]);
+    let items =
+        (tape.is_letter(letter)).then(|| Option::<Vec<_>>::from_iter(bytes.iter().map(item)))??;
+    tokens.splice(list.items(start..start + covered), items.into_flattened());
     Some(())
 }

@@ -1,6 +1,5 @@
 //! Edits of a tape that make the two sides of a comparison meet.
 
-use super::domain::{Ints, chars};
 use super::random::Rng;
 use super::tape::{Int, Tape, Token};
 use super::with_literals::{any, resized};
@@ -23,41 +22,79 @@ pub(crate) fn with_operand(
 ) -> Option<Vec<Token>> {
     let rng = &mut Rng::new(seed);
     // Most comparisons are of a program's own state, and one whose side is in the input says more.
-    let tries = rng.pick(&[1, 8, 8]);
-    let copied = (0..tries).find_map(|_| replace_side(tape, any(comparisons, rng)?, rng));
+    let tries = rng.pick(&[0, 4, 4]);
+    let step = rng.pick(&[0, 0, 0, 1, -1]);
+    let copied = (0..tries).find_map(|_| replace_side(tape, any(comparisons, rng)?, step, rng));
     copied.or_else(|| add_difference(tape, any(comparisons, rng)?, rng))
 }
 
-/// Where the input holds one side as it is, that becomes the other side, or a neighbour of it.
-fn replace_side(tape: &Tape, comparison: &Comparison, rng: &mut Rng) -> Option<Vec<Token>> {
-    let from = rng.pick(&[0, 0, 1]);
-    let (sides, width) = match comparison {
-        Comparison::Bytes(sides) => {
-            return replace_bytes(tape, &sides[from], &sides[1 - from], rng);
-        }
-        Comparison::Numbers(sides, width) => (sides, (*width).clamp(1, 8)),
-    };
-    let old = sides[from];
-    let new = sides[1 - from].wrapping_add_signed(rng.pick(&[0, 0, 0, 1, -1]));
-    let way = rng.below(4);
+/// An edit may have spoilt a checksum, or a length that the input states. Of the comparisons that
+/// the edited input then failed, one of the last with a large side says what to put there.
+pub(crate) fn repaired(tape: &Tape, comparisons: &[Comparison], seed: u64) -> Option<Vec<Token>> {
+    let rng = &mut Rng::new(seed);
+    let is_large = |it: &&Comparison| !matches!(it, Comparison::Numbers(sides, _) if sides[0].min(sides[1]) < 256);
+    let mut last = comparisons
+        .iter()
+        .rev()
+        .filter(is_large)
+        .skip(rng.pick(&[0, 0, 0, 1, 2]));
+    last.find_map(|it| replace_side(tape, it, 0, rng))
+}
+
+/// Where the input holds one side as it is, that becomes the other side, plus a step.
+fn replace_side(
+    tape: &Tape,
+    comparison: &Comparison,
+    step: i64,
+    rng: &mut Rng,
+) -> Option<Vec<Token>> {
+    let (first, first_way) = (rng.pick(&[0, 0, 1]), rng.below(4));
+    [first, 1 - first]
+        .into_iter()
+        .find_map(|from| match comparison {
+            Comparison::Bytes(sides) => replace_bytes(tape, &sides[from], &sides[1 - from], rng),
+            Comparison::Numbers(sides, width) => {
+                let sides = [sides[from], sides[1 - from].wrapping_add_signed(step)];
+                (0..4).find_map(|way| {
+                    replace_number(
+                        tape,
+                        sides,
+                        (*width).clamp(1, 8),
+                        (first_way + way) % 4,
+                        rng,
+                    )
+                })
+            }
+        })
+}
+
+/// The ways to hold a number: as a choice, as a length, and as bytes in either order.
+fn replace_number(
+    tape: &Tape,
+    [old, new]: [u64; 2],
+    width: usize,
+    way: u64,
+    rng: &mut Rng,
+) -> Option<Vec<Token>> {
     if way == 0 {
+        let holds_it =
+            |int: &&Int| [unsigned(old, width), signed(old, width)].contains(&tape.value_of(int));
+        let int = *any(&Vec::from_iter(tape.ints.iter().filter(holds_it)), rng)?;
+        return with_value(tape, int, [unsigned(new, width), signed(new, width)]);
+    } else if way == 1 {
         let lists = Vec::from_iter(tape.lists.iter().filter(|it| it.len() as u64 == old));
         return resized(
             tape,
             any(&lists, rng)?,
             (new <= LONGEST).then_some(new as usize)?,
         );
-    } else if way == 1 && width > 1 {
-        let width = rng.pick(&[width, (old.max(new) | 1).ilog2() as usize / 8 + 1]);
-        let mut sides = [old, new].map(|it| it.to_le_bytes()[..width].to_vec());
-        if rng.one_in(2) {
-            sides.iter_mut().for_each(|it| it.reverse());
-        }
-        return replace_bytes(tape, &sides[0], &sides[1], rng);
     }
-    let holds_it = |int: &&Int| [unsigned(old, width), signed(old, width)].contains(&value_of(int));
-    let int = *any(&Vec::from_iter(tape.ints.iter().filter(holds_it)), rng)?;
-    with_value(tape, int, [unsigned(new, width), signed(new, width)])
+    let width = Some((old.max(new) | 1).ilog2() as usize / 8 + 1).filter(|&it| it > 1)?;
+    let mut sides = [old, new].map(|it| it.to_le_bytes()[..width].to_vec());
+    if way == 3 {
+        sides.iter_mut().for_each(|it| it.reverse());
+    }
+    replace_bytes(tape, &sides[0], &sides[1], rng)
 }
 
 /// A side may be a sum with one of the input's numbers in it, or that number's bits flipped.
@@ -66,7 +103,7 @@ fn add_difference(tape: &Tape, comparison: &Comparison, rng: &mut Rng) -> Option
     else {
         return None;
     };
-    let (value, width) = (value_of(int) as u64, width.clamp(1, 8));
+    let (value, width) = (tape.value_of(int) as u64, width.clamp(1, 8));
     let step = other
         .wrapping_sub(one)
         .wrapping_add_signed(rng.pick(&[0, 0, 0, 1, -1]));
@@ -83,25 +120,9 @@ fn signed(bits: u64, width: usize) -> i128 {
     ((bits as i64) << (64 - 8 * width) >> (64 - 8 * width)).into()
 }
 
-/// As the code under test sees it.
-fn value_of(int: &Int) -> i128 {
-    match int.domain == chars::ALL {
-        true => u32::from(chars::numbered(int.value)).into(),
-        false => int.value,
-    }
-}
-
-fn choice(domain: Ints, value: i128) -> Option<Token> {
-    let choice = match domain == chars::ALL {
-        true => chars::number(char::from_u32(value.try_into().ok()?)?),
-        false => value,
-    };
-    domain.contains(choice).then_some(Token::Int(choice))
-}
-
 /// With the first of the values that fits.
 fn with_value(tape: &Tape, int: &Int, values: [i128; 2]) -> Option<Vec<Token>> {
-    let token = values.into_iter().find_map(|it| choice(int.domain, it))?;
+    let token = values.into_iter().find_map(|it| tape.choice_for(int, it))?;
     let mut tokens = tape.tokens.to_vec();
     tokens[int.at] = token;
     Some(tokens)
@@ -112,12 +133,12 @@ fn replace_bytes(tape: &Tape, old: &[u8], new: &[u8], rng: &mut Rng) -> Option<V
     let spells = |run: &&[Int]| {
         run.iter()
             .zip(old)
-            .all(|(int, &byte)| value_of(int) == byte.into())
+            .all(|(int, &byte)| tape.value_of(int) == byte.into())
     };
     let runs = Vec::from_iter(tape.ints.windows(old.len().max(1)).filter(spells));
     let (run, mut tokens) = (any(&runs, rng)?, tape.tokens.to_vec());
     for (int, &byte) in run.iter().zip(new) {
-        tokens[int.at] = choice(int.domain, byte.into())?;
+        tokens[int.at] = tape.choice_for(int, byte.into())?;
     }
     Some(tokens)
 }

@@ -15,7 +15,7 @@ use super::sources::literals_around;
 use crate::choices::mutate::{mutated, spliced};
 use crate::choices::tape::Token;
 use crate::choices::with_literals::{with_length, with_literals};
-use crate::choices::with_operands::{Comparison, with_operand};
+use crate::choices::with_operands::{Comparison, repaired, with_operand};
 use crate::guard;
 use crate::recipe::Recipe;
 
@@ -32,6 +32,8 @@ pub(super) struct Mutation {
     literals: OnceCell<Literals>,
     literal_cases: Cell<u64>,
     last_drawn: Cell<Option<Arc<Record>>>,
+    /// The last input of a guided search, whose comparisons the tracer still holds.
+    pub last_traced: Cell<Option<Recipe>>,
     /// Of the inputs that reached a goal.
     kept: RefCell<HashMap<Recipe, Rc<Parent>>>,
 }
@@ -69,6 +71,16 @@ impl Mutation {
         recipe: &Recipe,
         seed: u64,
     ) -> Option<Vec<Token>> {
+        if case_seed(seed, 1).is_multiple_of(4)
+            && let Some((last, tracer)) = self.last_traced.take().zip(generator.tracer.get())
+            && let Some(tokens) = repaired(
+                &recorded(generator, &last)?.tape,
+                &tracer.comparisons(),
+                seed,
+            )
+        {
+            return Some(tokens);
+        }
         let Some(parent) = self.kept.borrow().get(recipe).cloned() else {
             return Some(mutated(&generator.recent_record(recipe)?.tape, seed));
         };
@@ -77,11 +89,11 @@ impl Mutation {
             .get_or_init(|| recorded(generator, recipe))
             .as_ref()?
             .tape;
-        let steered = match case_seed(seed, 0) % 8 {
+        let steered = match case_seed(seed, 0) % 10 {
             0..3 => with_operand(tape, &parent.comparisons, seed),
             3 | 4 => recorded(generator, &Recipe::Seed(seed))
                 .and_then(|it| spliced(tape, &it.tape, seed)),
-            5 => with_literals(tape, self.literals(generator), seed),
+            5 | 6 => with_literals(tape, self.literals(generator), seed),
             _ => None,
         };
         Some(steered.unwrap_or_else(|| mutated(tape, seed)))

@@ -159,6 +159,7 @@ impl<'a> DiffTarget<'a> {
             return Trial::Failed(failure);
         }
         let goals = tracer.goals();
+        self.mutation.last_traced.set(Some(judge.recipe.clone()));
         if !goals.is_empty() {
             self.mutation.keep(judge.recipe, tracer.comparisons());
         }

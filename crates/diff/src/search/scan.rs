@@ -66,8 +66,10 @@ pub(super) fn scan_both(
             .saturating_sub(started.elapsed())
             .max(LEAST_GUIDED_TIME),
     };
+    // A test in which there is nothing new to see should not take twice as long for it.
+    let patience = (!guidance.is_time_given).then(|| started.elapsed() / 2);
     let searched = match early.unwrap_or_else(build) {
-        Ok(copy) => scan_guided(workers, &copy, left, guidance.is_time_given)?,
+        Ok(copy) => scan_guided(workers, &copy, left, patience)?,
         Err(why) => Guided::Passed(unguided(why)),
     };
     let further = match searched {
@@ -159,12 +161,12 @@ fn scan_guided(
     workers: &JobRunner<'_>,
     copy: &Path,
     time: Duration,
-    is_patient: bool,
+    patience: Option<Duration>,
 ) -> io::Result<Guided> {
     let job = Job::Guided {
         seed: workers.plan.seed,
         time,
-        is_patient,
+        patience,
     };
     let ended = workers.run_in(Some(copy), &job, None)?;
     let lost = ended.loss.and_then(|it| it.recipe);

@@ -34,8 +34,6 @@ const SHRINK_TIME: Duration = Duration::from_secs(60);
 const HANG_LIMIT: Duration = Duration::from_millis(40);
 /// How long a candidate may take to fail in another way, and a hang to reach its loop.
 const QUICK_LIMIT: Duration = Duration::from_secs(1);
-/// The least cases of a guided search. A passing test should not take twice as long for it.
-const LEAST_GUIDED: u64 = 4_000;
 
 #[derive(Deserialize, Serialize)]
 pub(super) enum Job {
@@ -46,11 +44,11 @@ pub(super) enum Job {
         time: Option<Duration>,
         given: Option<Recipe>,
     },
-    /// In the instrumented copy. One that is not patient ends when it stops finding new branches.
+    /// In the instrumented copy. With a patience, it ends when it stops finding new branches.
     Guided {
         seed: u64,
         time: Duration,
-        is_patient: bool,
+        patience: Option<Duration>,
     },
     /// Shrinks with a process for each candidate.
     Shrink(Found),
@@ -189,12 +187,12 @@ impl JobRunner<'_> {
             &Job::Guided {
                 seed,
                 time,
-                is_patient,
+                patience,
             } => {
                 let plan = Plan {
                     time: Some(time),
                     stages: Some(GUIDED),
-                    patience: (!is_patient).then_some(LEAST_GUIDED),
+                    patience,
                     ..plan_of_one_worker(seed.rotate_left(32) ^ 1)
                 };
                 if let Some(searched) = target.search_guided(&progress, &plan)? {

@@ -63,8 +63,8 @@ pub struct Plan {
     pub literals: Literals,
     /// In place of the table that suits the budget.
     pub stages: Option<&'static [Row]>,
-    /// After this many cases, the search ends once the last three quarters of them showed nothing new.
-    pub patience: Option<u64>,
+    /// After this time, the search ends once the last five sixths of its cases showed nothing new.
+    pub patience: Option<Duration>,
 }
 
 impl Plan {

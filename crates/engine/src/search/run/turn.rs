@@ -140,7 +140,9 @@ impl<I: Clone + Hash + Send + Sync> Searching<'_, I> {
             return state.row.is_first_climb()
                 && (self.parents(state.row).first()).is_some_and(is_too_quick);
         };
-        state.row.share > 0 && self.outcome.cases > patience.max(4 * self.last_progress)
+        state.row.share > 0
+            && self.outcome.cases > 6 * self.last_progress
+            && self.spent() > patience
     }
 
     /// What a row changes. Only a climb goes by measured times.
