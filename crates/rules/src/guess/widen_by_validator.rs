@@ -286,6 +286,16 @@ impl Learner<'_> {
         Ok(())
     }
 
+    /// A true limit stands in the validator's source, alone or as a product.
+    fn is_short_of_limit(&self, high: i64, seen: i64) -> bool {
+        let (numbers, high) = (self.numbers.iter(), i128::from(high));
+        let mut products = numbers.clone().flat_map(|one| {
+            (self.numbers.iter().chain(&[1])).map(|other| one.saturating_mul(*other))
+        });
+        let has_larger = numbers.clone().any(|it| (2 * high..LONGEST.into()).contains(it));
+        (high <= (2 * seen).into() || has_larger) && !products.any(|it| it.abs_diff(high) <= 1)
+    }
+
     /// Holds a count or a length at one value after another, with the others as small as can be.
     fn widen_size(&mut self, id: ColumnId) -> Result<(), Error> {
         let probed = Cell::new(0);
@@ -329,8 +339,7 @@ impl Learner<'_> {
         let low = limit(least, least.min(1))?;
         let high = Some(limit(most, LONGEST)?).filter(|&it| it < LONGEST - 1);
         self.has_limited_size |= high.is_some();
-        let is_spelt = |high: i64| self.numbers.iter().any(|it| it.abs_diff(high.into()) <= 1);
-        self.is_held_down |= high.is_some_and(|high| high <= 2 * most && !is_spelt(high));
+        self.is_held_down |= high.is_some_and(|high| self.is_short_of_limit(high, most));
         let high = high.map_or(MODEST.max(most.into()), i128::from);
         let bounds = [low.into(), high];
         self.guess.sketch = self.with(id, |column| column.bounds = bounds);
