@@ -45,51 +45,8 @@ fn hashed(value: impl Hash) -> String {
     )
 }
 
-/// The copy for the `Diff`s of one source file.
-pub(crate) fn instrumented_copy(source: &Path) -> Result<PathBuf, Unguided> {
-    if env::var_os("BANRYE_GUIDE").is_some_and(|it| it == "0") {
-        return Err(Unguided::SwitchedOff);
-    } else if !cfg!(target_os = "linux") {
-        return Err(Unguided::NotLinux);
-    } else if env::var_os("LLVM_PROFILE_FILE").is_some() {
-        return Err(Unguided::Coverage);
-    }
-    let test = Test::running().ok_or(Unguided::NoCargo)?;
-    let folder = test.build.join("banrye-guided").join(hashed((
-        RUNTIME,
-        WRAPPER,
-        env!("BANRYE_RUSTC_VERSION"),
-    )));
-    fs::create_dir_all(&folder)?;
-    // Tests that run together wait for one build. Its result stands until the test is built again.
-    let lock = File::create(folder.join("lock"))?;
-    lock.lock()?;
-    let result = folder.join(hashed((test.program, source)));
-    let (log, built) = (
-        result.with_extension("log"),
-        fs::metadata(test.program)?.modified()?,
-    );
-    let known = fs::read_to_string(&result).unwrap_or_default();
-    let program = match known.strip_prefix(&hashed(built)).map(PathBuf::from) {
-        Some(program) if program.exists() || program == Path::new("") => program,
-        _ => {
-            let program = test
-                .build_copy(&folder, source, &File::create(&log)?)?
-                .unwrap_or_default();
-            fs::write(&result, format!("{}{}", hashed(built), program.display()))?;
-            program
-        }
-    };
-    // A worker that another test has forked holds the file open too.
-    lock.unlock()?;
-    program
-        .exists()
-        .then_some(program)
-        .ok_or(Unguided::Failed(log))
-}
-
 /// What cargo was asked for, as far as its files tell.
-struct Test {
+pub(crate) struct Test {
     program: &'static Path,
     /// Such as `target/debug`.
     build: &'static Path,
@@ -101,7 +58,53 @@ struct Test {
 }
 
 impl Test {
-    fn running() -> Option<Self> {
+    pub fn running() -> Result<Self, Unguided> {
+        if env::var_os("BANRYE_GUIDE").is_some_and(|it| it == "0") {
+            return Err(Unguided::SwitchedOff);
+        } else if !cfg!(target_os = "linux") {
+            return Err(Unguided::NotLinux);
+        } else if env::var_os("LLVM_PROFILE_FILE").is_some() {
+            return Err(Unguided::Coverage);
+        }
+        Self::from_files().ok_or(Unguided::NoCargo)
+    }
+
+    /// The copy for the `Diff`s of one source file.
+    pub fn instrumented_copy(&self, source: &Path) -> Result<PathBuf, Unguided> {
+        let folder = self.build.join("banrye-guided").join(hashed((
+            RUNTIME,
+            WRAPPER,
+            env!("BANRYE_RUSTC_VERSION"),
+        )));
+        fs::create_dir_all(&folder)?;
+        // Tests that run together wait for one build. Its result stands until the test is built again.
+        let lock = File::create(folder.join("lock"))?;
+        lock.lock()?;
+        let result = folder.join(hashed((self.program, source)));
+        let (log, built) = (
+            result.with_extension("log"),
+            fs::metadata(self.program)?.modified()?,
+        );
+        let known = fs::read_to_string(&result).unwrap_or_default();
+        let program = match known.strip_prefix(&hashed(built)).map(PathBuf::from) {
+            Some(program) if program.exists() || program == Path::new("") => program,
+            _ => {
+                let program = self
+                    .build_copy(&folder, source, &File::create(&log)?)?
+                    .unwrap_or_default();
+                fs::write(&result, format!("{}{}", hashed(built), program.display()))?;
+                program
+            }
+        };
+        // A worker that another test has forked holds the file open too.
+        lock.unlock()?;
+        program
+            .exists()
+            .then_some(program)
+            .ok_or(Unguided::Failed(log))
+    }
+
+    fn from_files() -> Option<Self> {
         #[derive(Deserialize)]
         struct Fingerprint {
             features: String,

@@ -6,6 +6,8 @@ use std::collections::{BTreeSet, HashMap};
 /// The format for `cargo tree --prefix depth`.
 pub(super) const FORMAT: &str = " {lib} {p}";
 
+const TOOLS: [&str; 4] = ["banrye", "proptest", "arbitrary", "criterion"];
+
 /// Takes that tree, and whether the file has a word. Gives names as the compiler knows them.
 pub(super) fn chosen(tree: &str, is_named: impl Fn(&str) -> bool) -> BTreeSet<&str> {
     let (mut needs, mut path) = (HashMap::<_, Vec<_>>::new(), Vec::new());
@@ -40,8 +42,9 @@ pub(super) fn chosen(tree: &str, is_named: impl Fn(&str) -> bool) -> BTreeSet<&s
         }
         all
     };
-    // This crate would have to be built again for any that it needs itself.
-    let own = with_needs(vec!["banrye", "proptest", "criterion"]);
+    // This crate is built again if one that it needs is instrumented, so such a one must be named.
+    let mut own = with_needs(TOOLS.into());
+    own.retain(|it| TOOLS.contains(it) || !named.contains(it));
     let root = path.first().copied();
     let all = local.into_iter().chain(with_needs(named));
     all.filter(|it| !own.contains(it)).chain(root).collect()
@@ -53,12 +56,12 @@ mod tests {
     fn local_and_named_crates_are_chosen_but_not_what_banrye_needs() {
         let tree = "0 mine mine v1.0.0 (/home/mine)\n1 near near v1.0.0 (/home/near)\n2 far far v1.0.0\n\
             1 lexical lexical v1.0.0\n2 lexical_util lexical-util v1.0.0\n2 libc libc v0.2.0\n\
-            1 tokio tokio v1.0.0\n1 banrye banrye v0.1.0 (/home/banrye)\n2 libc libc v0.2.0 (*)\n";
+            1 tokio tokio v1.0.0\n1 time time v1.0.0\n1 banrye banrye v0.1.0 (/home/banrye)\n2 libc libc v0.2.0 (*)\n2 time time v1.0.0\n";
         let chosen = super::chosen(tree, |name| name != "tokio");
         assert!(
             chosen
                 .into_iter()
-                .eq(["lexical", "lexical_util", "mine", "near"])
+                .eq(["lexical", "lexical_util", "mine", "near", "time"])
         );
     }
 }

@@ -9,7 +9,7 @@ use super::report::{FailureKind, Found, Symptom};
 use super::target::Passed;
 use super::worker_jobs::{Job, JobRunner, Message};
 use super::{Conclusion, Wanted};
-use crate::guide::build::{Unguided, instrumented_copy};
+use crate::guide::build::{Test, Unguided};
 use crate::recipe::Recipe;
 
 /// What a worker's search came to, if that was not a pass.
@@ -46,13 +46,10 @@ pub(super) fn scan_both(
             false => scanned,
         });
     };
-    let build = || match workers.guard.can_relaunch() {
-        true => instrumented_copy(&guidance.source),
-        false => Err(Unguided::NoCargo),
-    };
-    // A test that fails at once should not wait for a build, but a given time must be divided.
-    let early = guidance.is_time_given.then(build);
-    if let Some(Ok(_)) = early {
+    let test = (workers.guard.can_relaunch())
+        .then(Test::running)
+        .unwrap_or(Err(Unguided::NoCargo));
+    if guidance.is_time_given && test.is_ok() {
         time = time.map(|it| it / 2);
     }
     let started = Instant::now();
@@ -68,7 +65,7 @@ pub(super) fn scan_both(
     };
     // A test in which there is nothing new to see should not take twice as long for it.
     let patience = (!guidance.is_time_given).then(|| started.elapsed() / 2);
-    let searched = match early.unwrap_or_else(build) {
+    let searched = match test.and_then(|it| it.instrumented_copy(&guidance.source)) {
         Ok(copy) => scan_guided(workers, &copy, left, patience)?,
         Err(why) => Guided::Passed(unguided(why)),
     };

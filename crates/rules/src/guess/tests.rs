@@ -335,3 +335,22 @@ fn a_guess_that_the_brute_force_cannot_read_says_so() {
     );
     assert!(!tested(&sample, |next| Some(next().to_string())).is_misread);
 }
+
+#[test]
+fn a_count_that_stops_short_of_the_limit_in_the_source_is_not_claimed() {
+    let fell_short = |numbers| {
+        let is_valid = |text: &[u8]| Ok(text.len() <= 301);
+        let learnt = Learnt::new(Box::new(is_valid), &[b"abcab\n"[..].into()], numbers);
+        let request = Request {
+            seed: 1,
+            budget: u64::MAX,
+            counts: Counts::Largest,
+            changes: Vec::new(),
+        };
+        learnt.draw(&request).unwrap().unwrap().fell_short
+    };
+    assert_eq!(
+        [vec![3, 100, 5000], vec![5000]].map(fell_short),
+        [false, true]
+    );
+}

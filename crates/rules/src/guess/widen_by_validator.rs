@@ -292,7 +292,9 @@ impl Learner<'_> {
         let mut products = numbers.clone().flat_map(|one| {
             (self.numbers.iter().chain(&[1])).map(|other| one.saturating_mul(*other))
         });
-        let has_larger = numbers.clone().any(|it| (2 * high..LONGEST.into()).contains(it));
+        let has_larger = numbers
+            .clone()
+            .any(|it| (2 * high..LONGEST.into()).contains(it));
         (high <= (2 * seen).into() || has_larger) && !products.any(|it| it.abs_diff(high) <= 1)
     }
 

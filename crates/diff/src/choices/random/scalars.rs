@@ -207,7 +207,10 @@ impl Random {
             Way::AnyMagnitude => {
                 let (top, halvings) = rng.pick(&[(magnitude, 64), (1e18, 90), (magnitude, 2000)]);
                 let scale = 0.5f64.powi(rng.below(halvings) as i32 / 2);
-                sign * top.min(magnitude) * scale * scale * rng.share()
+                let value = sign * top.min(magnitude) * scale * scale * rng.share();
+                // With few significant bits it is exact in a narrower format, or a tie there.
+                let dropped = rng.below(53) * rng.below(2);
+                f64::from_bits(value.to_bits() >> dropped << dropped)
             }
             Way::Edge => match rng.below(4) {
                 0 => rng.pick(&[floats.low, floats.high]),
