@@ -55,3 +55,17 @@ fn a_number_becomes_a_length() {
     let is_special = |bytes: &[u8]| bytes.len() == 1500 && sum(bytes) > 0;
     assert!(special!(|c| c.bytes(0..), is_special).is_some());
 }
+
+#[test]
+fn words_reach_a_string_of_an_alphabet_and_may_follow_each_other() {
+    let letters = |c: &mut Choices| c.string_of("zyxwvutsrqponmlkjihgfedcba:", 0..=30);
+    let is_special = |text: &str| text.split_once(':') == Some(("mode", ""));
+    assert!(special!(letters, is_special).is_some());
+}
+
+#[test]
+fn the_end_of_an_integer_type_is_spelt_for_a_parser() {
+    let overflows = |text: &str| text.parse() == Ok(u64::from(u32::MAX) + 1);
+    let found = special!(|c| c.string(0..=16), overflows);
+    assert_eq!(found.unwrap(), (1_u64 << 32).to_string());
+}

@@ -13,12 +13,13 @@ pub(crate) fn with_literals(tape: &Tape, literals: &Literals, seed: u64) -> Opti
     let (mut tokens, rng) = (tape.tokens.to_vec(), &mut Rng::new(seed));
     let first = rng.below(literals.numbers.len() as u64) as usize;
     let numbers = literals.numbers.get(first..).unwrap_or_default();
-    match rng.below(8) {
+    match rng.below(9) {
         0 | 1 => put_number(&mut tokens, tape, *numbers.first()?, rng),
         2 => put_sum(&mut tokens, tape, *numbers.first()?, rng),
         3..=5 if literals.words.is_empty() || rng.one_in(2) => {
             put_run(&mut tokens, tape, numbers, rng)
         }
+        7 => put_digits(&mut tokens, tape, numbers.first().copied(), rng),
         6 => put_encoded(&mut tokens, tape, *numbers.first()?, rng),
         _ => {
             let count = rng.pick(&[1, 1, 2, 3]);
@@ -100,6 +101,26 @@ fn put_run(tokens: &mut [Token], tape: &Tape, numbers: &[i128], rng: &mut Rng) -
         )
     });
     (placed.count() > 0).then_some(())
+}
+
+/// For a parser: the digits of a number beside this one, or beside the end of an integer type.
+fn put_digits(
+    tokens: &mut Vec<Token>,
+    tape: &Tape,
+    number: Option<i128>,
+    rng: &mut Rng,
+) -> Option<()> {
+    let type_end = 1 << (rng.pick(&[8, 16, 32, 32, 64, 64]) - rng.below(2));
+    let value = number
+        .filter(|_| rng.one_in(2))
+        .unwrap_or(type_end)
+        .checked_add(rng.pick(&[-1, 0, 0, 1]))?;
+    put_bytes(
+        tokens,
+        tape,
+        rng.pick(&[value, value, -value]).to_string().as_bytes(),
+        rng,
+    )
 }
 
 /// The number's bytes, in either order.
