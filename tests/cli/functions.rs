@@ -79,6 +79,9 @@ fn a_checker_and_a_program_read_a_value_a_line() {
             "import json\nprint(max(json.loads(input())[:int(input())]))",
         );
         desk.run(STRESS).ends(1, &["got       5"]);
+        desk.write("other.py", "print(int(input()))")
+            .run("stress other.py --reference mine.py --checker check.py --cases 5")
+            .ends(4, &["a JSON value a line"]);
         desk.run(&format!("{STRESS} --checker check.py"))
             .ends(0, &[]);
     }

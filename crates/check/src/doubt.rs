@@ -38,6 +38,8 @@ pub enum Doubt {
         unread: Vec<String>,
         unbounded: Vec<String>,
     },
+    /// Only the reference is a function, and the solution failed its first case.
+    ProgramAmongFunctions,
     /// A function's statement allows more than one result, in these words.
     SeveralAnswers {
         sentence: String,
@@ -102,6 +104,7 @@ impl Doubt {
             Self::MayBeInvalid(_) => "lax_rules",
             Self::LoneReference { .. } => "lone_reference",
             Self::DroppedDisagreement { .. } => "dropped_disagreement",
+            Self::ProgramAmongFunctions => "program_among_functions",
             Self::SeveralAnswers { .. } => "several_answers",
             Self::Rounding { .. } => "rounding",
             Self::Unrepeated => "unrepeated",
@@ -179,6 +182,7 @@ impl fmt::Display for Doubt {
                 String::from_iter(unread.iter().map(|it| format!("Not read: \"{it}\"\n"))),
                 String::from_iter((!unbounded.is_empty()).then(|| format!("No bound was found for {}.\n", unbounded.join(", "))))
             ),
+            Self::ProgramAmongFunctions => "The reference is a function and the solution is a program, which may expect another input. It is given a JSON value a line, and must print its result as JSON.".into(),
             Self::SeveralAnswers { sentence } => format!(
                 "Both may be right, since the statement says \"{sentence}\". Pass a --checker that tells."
             ),

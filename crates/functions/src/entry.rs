@@ -29,6 +29,19 @@ pub fn is_called(source: &Source, examples: &[Example], is_expected: bool) -> bo
     }
 }
 
+/// Without its function, a file would be taken for a program and fail for another reason.
+pub fn refuse_broken(source: &Source) -> Result<(), FunctionError> {
+    let is_meant =
+        pattern!(r"(class|impl) Solution|(def|function) solution").is_match(&source.text);
+    match source.broken_line {
+        Some(line) if is_meant && !source.reads_input && !is_called(source, &[], true) => {
+            let file = source.name.clone();
+            Err(FunctionError::Syntax { file, line })
+        }
+        _ => Ok(()),
+    }
+}
+
 /// The names and the arguments of calls on a class, if that is what these values are.
 pub fn as_class_calls(written: &Written) -> Option<Vec<(&str, &Vec<Value>)>> {
     let [(_, Value::Array(names)), (_, Value::Array(lists))] = &written[..] else {

@@ -7,6 +7,8 @@ const TYPES: &str = "It passes numbers, booleans, characters, strings, nested li
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum FunctionError {
+    #[error("{file} has a syntax error from line {line} on, which hides its function")]
+    Syntax { file: String, line: usize },
     #[error("{file} has no function {wanted}; name it as the site does")]
     NoEntry { file: String, wanted: String },
     #[error(

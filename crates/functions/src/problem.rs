@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::answers::{Answers, Freedom, answers_of, several_answers};
-use crate::entry::is_called;
+use crate::entry::{is_called, refuse_broken};
 use crate::error::FunctionError;
 use crate::facts::typed;
 use crate::harness::{CallHarness, Driven};
@@ -89,6 +89,7 @@ impl FunctionProblem {
     ) -> Result<Option<Self>, FunctionError> {
         let paths = Vec::from_iter([files.solution].into_iter().chain(files.reference));
         let sources = Vec::from_iter(paths.iter().map(|it| source_at(it)));
+        sources.iter().flatten().try_for_each(refuse_broken)?;
         let found = (paths.iter().zip(&sources))
             .find_map(|(path, source)| statement_of(path, source.as_ref()));
         let (file, statement) = found.map_or((None, Statement::default()), |it| (Some(it.0), it.1));
@@ -194,6 +195,11 @@ impl FunctionProblem {
             answers,
             is_leetcode,
         }))
+    }
+
+    /// Whether only the reference is a function.
+    pub fn is_solution_a_program(&self) -> bool {
+        self.harnesses[0].1.driven.is_none()
     }
 
     pub fn is_guessed(&self) -> bool {

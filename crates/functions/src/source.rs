@@ -67,6 +67,8 @@ pub struct Source {
     pub is_marked: bool,
     pub reads_input: bool,
     pub has_main: bool,
+    /// The first line that does not parse.
+    pub broken_line: Option<usize>,
 }
 
 fn parse(dialect: &Dialect, text: &str) -> Option<Tree> {
@@ -135,6 +137,7 @@ impl Source {
             is_marked: false,
             reads_input: false,
             has_main: false,
+            broken_line: None,
         };
         let marks = pattern!(
             r"(?s)(?:@lc code=(?:start|begin)|submit region begin)[^\n]*(.*\n)[^\n]*(?:@lc code=end|submit region end)"
@@ -152,6 +155,10 @@ impl Source {
     fn take_names(&mut self, root: Node<'_>) {
         let mut code = self.text.clone();
         for node in descendants(root) {
+            if node.is_error() {
+                self.broken_line
+                    .get_or_insert(node.start_position().row + 1);
+            }
             if is_comment(&node) {
                 blank(&mut code, node.byte_range());
             } else if node.kind().ends_with("identifier") && node.named_child_count() == 0 {

@@ -23,7 +23,10 @@ pub(super) fn doubt_of_finding(record: &Record) -> Option<Doubt> {
         record.about.function.as_ref()?,
         record.outcome.found.as_ref()?,
     );
-    if record.grounds.lax_sign == Some(LaxSign::GuessedRules) {
+    let has_passed_any = record.outcome.cases > 1 || record.is_named;
+    if function.is_solution_a_program() && !has_passed_any {
+        return Some(Doubt::ProgramAmongFunctions);
+    } else if found.input.origin.is_drawn() && function.is_guessed() {
         return guessed_rules(record);
     }
     let failure = Some(&found.failure).filter(|it| it.verdict == Verdict::WrongAnswer)?;

@@ -7,7 +7,14 @@ use super::{Fact, Property};
 use crate::pattern::pattern;
 
 pub fn read(plain: &str, names: &Names<'_>) -> Option<Vec<Fact>> {
-    let forms = [of_square, permutation, calls, membership, letter_range];
+    let forms = [
+        of_square,
+        neighbours,
+        permutation,
+        calls,
+        membership,
+        letter_range,
+    ];
     forms.iter().find_map(|read| read(plain, names))
 }
 
@@ -21,6 +28,29 @@ fn of_square(plain: &str, names: &Names<'_>) -> Option<Vec<Fact>> {
     };
     let whole = names.places(&leading_path(&form[1]).ok()?.0)?[0];
     Some(vec![Fact::Has(whole, property)])
+}
+
+/// `a[i] < a[i + 1]` and `x_i-1 <= x_i`.
+fn neighbours(plain: &str, names: &Names<'_>) -> Option<Vec<Fact>> {
+    let form = pattern!(
+        r"^([a-zA-Z\d]+)(?:_i|\[i)( ?- ?1)?\]? (<=?) ([a-zA-Z\d]+)(?:_i|\[i)( ?\+ ?1)?\]?(?: for (?:any|all) i > 0.*)?$"
+    );
+    let found = form
+        .captures(plain)
+        .filter(|it| it[1] == it[4] && it.get(2).is_some() != it.get(5).is_some())?;
+    let name = if plain.contains('[') {
+        found[1].into()
+    } else {
+        format!("{}_i", &found[1])
+    };
+    let place = names.places(&leading_path(&name).ok()?.0)?[0];
+    let is_strict = (&found[3] == "<").then_some(Property::Distinct);
+    Some(Vec::from_iter(
+        is_strict
+            .into_iter()
+            .chain([Property::Sorted])
+            .map(|it| Fact::Has(place, it)),
+    ))
 }
 
 /// `nums is a permutation of the integers from 0 to n - 1`.

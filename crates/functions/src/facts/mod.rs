@@ -37,6 +37,7 @@ pub enum Property {
     SearchTree,
     Tree,
     Simple,
+    NoLoops,
     Connected,
     Acyclic,
     NoLeadingZero,
@@ -52,7 +53,7 @@ impl Property {
     pub fn is_of_graph(self) -> bool {
         matches!(
             self,
-            Self::Tree | Self::Simple | Self::Connected | Self::Acyclic
+            Self::Tree | Self::NoLoops | Self::Simple | Self::Connected | Self::Acyclic
         )
     }
 }
@@ -109,6 +110,8 @@ fn read_sentence(sentence: &str, names: &Names<'_>) -> Option<Vec<Fact>> {
     if let Some(facts) = idioms::read(&plain, names) {
         return Some(facts);
     }
+    // The `+1` belongs to the subscript.
+    (!pattern!(r"_[a-z][-+]\d").is_match(&plain)).then_some(())?;
     if let Ok(relations) = formula::formula(&with_lengths(&plain, names)) {
         return Option::<Vec<_>>::from_iter(relations.iter().map(|it| names.resolve(it)))
             .map(|it| it.concat());

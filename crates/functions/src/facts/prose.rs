@@ -7,7 +7,7 @@ use regex_lite::Regex;
 
 use super::formula::{Path, leading_path};
 use super::names::Names;
-use super::term::Place;
+use super::term::{Comparison, Place, Relation, Term};
 use super::{Fact, Property};
 use crate::pattern::pattern;
 use crate::types::Base;
@@ -106,7 +106,11 @@ const WORDS: &[(Word, &str)] = &[
     ),
     (
         Word::Says(Property::Simple),
-        "(?:graph (?:does not contain|has no|contains no)(?: any)?|no) (?:(?:repeated|duplicated?|multiple|parallel) (?:edges|roads|connections)(?: (?:and|or) (?:no )?self[- ](?:loop|edge)s)?|self[- ](?:loop|edge)s(?: (?:and|or) (?:no )?(?:repeated|duplicated?|multiple|parallel) edges)?)(?: in the graph)?|at most one (?:edge|road) (?:between|connecting) (?:any |each |every )?(?:two|pair of) \\w+|(?:没有|不存在)重复的?边",
+        "(?:graph (?:does not contain|has no|contains no)(?: any)?|no) (?:(?:repeated|duplicated?|multiple|parallel) (?:edges|roads|connections)(?: (?:and|or) (?:no )?self[- ](?:loop|edge)s)?|self[- ](?:loop|edge)s (?:and|or) (?:no )?(?:repeated|duplicated?|multiple|parallel) edges)(?: in the graph)?|at most one (?:edge|road) (?:between|connecting) (?:any |each |every )?(?:two|pair of) \\w+|(?:没有|不存在)重复的?边",
+    ),
+    (
+        Word::Says(Property::NoLoops),
+        "(?:graph (?:does not contain|has no|contains no)(?: any)?|no) self[- ](?:loop|edge)s(?: in the graph)?",
     ),
     (
         Word::Says(Property::Connected),
@@ -341,6 +345,20 @@ pub fn read(text: &str, plain: &str, names: &Names<'_>) -> Option<Vec<Fact>> {
     }
     for &subject in &sentence.subjects {
         facts.extend(sentence.contents(subject, names)?);
+        if properties == [Property::NoLoops] {
+            let end = |column| {
+                Term::Of(Place {
+                    column: Some(column),
+                    ..Place::value(subject.parameter, 2)
+                })
+            };
+            facts.push(Fact::Relation(Relation::new(
+                end(0),
+                Comparison::Unequal,
+                end(1),
+            )));
+            continue;
+        }
         let is_strict = sentence.has(Word::Strictly).then_some(Property::Distinct);
         facts.extend(
             properties

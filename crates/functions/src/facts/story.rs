@@ -94,7 +94,14 @@ fn promises(clause: &str, names: &Names<'_>, known: &[&Fact]) -> Option<Vec<Fact
     let mut lists = Vec::from_iter(parameters.clone().filter(|it| it.1.of.levels() > 0));
     if lists.iter().any(|it| is_named(&it.1.names[0])) {
         lists.retain(|it| is_named(&it.1.names[0]));
+    } else if !pattern!(r"(?i)array|list|string|matrix|tree|BST|数组|链表|树|배열").is_match(clause)
+    {
+        lists.clear();
     }
+    let is_of_counts = pattern!(
+        r"(?i)\b(exactly (once|twice|\w+ times)|(appears?|occurs?) (only |at )?\w* ?(once|twice)|except|such that|is an? (subset|subsequence|anagram|shuffl\w+)|(contains?|containing|has|with) (exactly|at least|at most|only) (one|two))\b|只出现|恰好出现"
+    );
+    (lists.is_empty() || !is_of_counts.is_match(clause)).then_some(())?;
     let is_known = |wanted: &[Property]| {
         known
             .iter()

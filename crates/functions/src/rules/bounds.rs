@@ -318,13 +318,32 @@ impl<'a> Bounds<'a> {
         Vec::from_iter(values.flat_map(number))
     }
 
+    /// `n <= 10^5 / m` for `m * n <= 10^5`, since a range reaches its ends and a condition seldom does.
+    fn solved(&self, relation: &Relation<Place>, place: &Place) -> Relation<Place> {
+        let own = Term::Of(*place);
+        if let [Term::Binary(sign @ ("*" | "+"), parts), most] = &relation.sides
+            && let Some(at) = parts.iter().position(|it| *it == own)
+            && relation.comparison == Comparison::AtMost
+            && !self.is_float(place)
+            && (*sign == "+" || parts[1 - at].span(&|it| self.span(it))[0] > Some(0))
+        {
+            let inverse = if *sign == "*" { "/" } else { "-" };
+            let most = Term::binary(inverse, most.clone(), parts[1 - at].clone());
+            return Relation::new(own, Comparison::AtMost, most);
+        }
+        relation.clone()
+    }
+
     pub fn range(&self, place: &Place) -> Range {
         let (mut ends, mut conditions) = ([Vec::new(), Vec::new()], Vec::new());
         for relation in self
             .owned(place)
             .filter(|it| !it.quantities().contains(&(place, true)))
         {
-            match relation.bounds_of(place, &self.step(place)) {
+            match self
+                .solved(relation, place)
+                .bounds_of(place, &self.step(place))
+            {
                 [None, None] => conditions.push(relation.clone()),
                 found => (ends.iter_mut().zip(found))
                     .for_each(|(all, end)| all.extend(end.filter(|it| !all.contains(it)))),

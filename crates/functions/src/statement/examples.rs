@@ -57,7 +57,7 @@ pub fn read_values(text: &str) -> Result<Written, String> {
     }
     match leading_values(&as_json(text)) {
         (values, "" | "." | "。") => Ok(values),
-        (_, rest) => Err(String::from_iter(rest.chars().take(40))),
+        (_, rest) => Err(String::from_iter(rest.trim_end().chars().take(40))),
     }
 }
 

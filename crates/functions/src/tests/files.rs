@@ -102,6 +102,13 @@ fn what_cannot_be_called_is_refused_by_name() {
         refusal("root: TreeNode, p: TreeNode", "root = [1], p = 1")
             .contains("p is not of its declared type")
     );
+    let broken = open_files(
+        "a.py",
+        "class Solution:\n  def f(self, n)\n    return 1\n",
+        "",
+        "",
+    );
+    assert!(matches!(broken, Err(FunctionError::Syntax { .. })));
     let queue = "/** @param {number} n */ var f = n => new MinPriorityQueue();";
     assert!(
         open_files("a.js", queue, "", "")

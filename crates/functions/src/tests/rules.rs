@@ -89,6 +89,16 @@ fn two_lists_are_compared_at_one_index() {
 }
 
 #[test]
+fn a_subscript_may_name_the_next_row() {
+    let items = "1 <= cars.length <= 9 | cars[i] = [x_i, v_i] | 0 <= x_i, v_i <= 9 | x_i < x_i+1";
+    let problem = open("cars", "", "cars = [[1,2],[2,1]]", items);
+    check(
+        &problem,
+        &["+[[1,5],[2,5]]", "-[[1,5],[1,6]]", "-[[2,5],[1,6]]"],
+    );
+}
+
+#[test]
 fn edges_make_a_tree_or_a_simple_graph() {
     let edges = "2 <= n <= 9 | edges[i] = [u_i, v_i] | 0 <= u_i, v_i < n";
     let tree = format!("{edges} | edges.length == n - 1 | `edges` represents a valid tree.");
@@ -209,6 +219,7 @@ fn a_promise_in_the_story_is_kept_or_quoted() {
     for story in [
         "You may assume that an answer exists",
         "You are given a permutation `nums`",
+        "You are given an array where every element appears exactly twice",
     ] {
         assert_eq!(with(story).unread, [story.replace('`', "")]);
     }
