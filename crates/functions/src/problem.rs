@@ -48,6 +48,8 @@ pub struct FunctionProblem {
     /// The statement's sentences that the rules obey, and those that they may break.
     pub read: Vec<String>,
     pub unread: Vec<String>,
+    /// Those that were not read, and that the user has taken on.
+    pub settled: Vec<String>,
     /// The quantities whose range is taken from the examples.
     pub unbounded: Vec<String>,
     /// The sentence by which several results may be right.
@@ -188,6 +190,7 @@ impl FunctionProblem {
             rules: rules.text,
             read: rules.read,
             unread: rules.unread,
+            settled: rules.settled,
             unbounded: rules.unbounded,
             several_answers: several_answers(&statement),
             harnesses: harnesses.collect(),

@@ -68,7 +68,7 @@ pub fn add_to(
     }
     // What the rules could not state is then the validator's to refuse.
     if parts.validator.is_some() {
-        problem.unread.clear();
+        problem.settled.append(&mut problem.unread);
     }
     let tell = |text: String| listener(News::Remark(&text));
     let count = counted(problem.examples.len() as u64, "example");
@@ -83,6 +83,11 @@ pub fn add_to(
             problem.name
         ),
     });
+    for sentence in &problem.settled {
+        listener(News::Guess(&format!(
+            "Not read, and left to your rules: \"{sentence}\""
+        )));
+    }
     if problem.unread_examples > 0 {
         let count = counted(problem.unread_examples as u64, "example");
         tell(format!(

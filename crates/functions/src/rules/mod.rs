@@ -24,6 +24,8 @@ pub struct Rules {
     pub unbounded: Vec<String>,
     /// The statement's sentences that were read.
     pub read: Vec<String>,
+    /// Those that were not, and that the user's rules stand for.
+    pub settled: Vec<String>,
 }
 
 /// Rules for these facts, if they can be stated, satisfied, and hold for these examples.
@@ -55,6 +57,7 @@ fn attempt(
         unread: Vec::new(),
         unbounded: writer.unbounded.into_iter().collect(),
         read: Vec::new(),
+        settled: Vec::new(),
     })
 }
 
@@ -209,7 +212,7 @@ impl Rules {
         for item in stated.into_iter().filter(|it| !it.is_inferred) {
             match item.facts {
                 Some(_) => rules.read.push(item.text),
-                None if is_settled => {}
+                None if is_settled => rules.settled.push(item.text),
                 None => rules.unread.push(item.text),
             }
         }
