@@ -30,6 +30,8 @@ pub struct Answers {
     pub is_node: bool,
     /// Whether it is a list of the results of calls, whose own order is never free.
     pub is_of_calls: bool,
+    /// Whether a table may have left out the quotes of a string of digits, and no source says.
+    pub may_lack_quotes: bool,
 }
 
 pub fn answers_of(statement: &Statement, signature: &Signature) -> Answers {
@@ -41,9 +43,14 @@ pub fn answers_of(statement: &Statement, signature: &Signature) -> Answers {
         r"(?i)triplets|quadruplets|subsets|combinations|anagrams|group|critical connections|三元组|四元组|子集|组合|异位词"
     );
     let stated = pattern!(r"(?i)(?:within|误差)[^.。]*?10\^\(?-(\d+)").captures(&story);
+    // Asked for all that there are, and told of no order, a solution may use any.
+    let is_of_all = pattern!(r"(?i)\b(return|find) (an? \w+ (of|containing|with) )?all\b")
+        .is_match(&story)
+        && !pattern!(r"(?i)order|sort|ascending|creasing|lexicograph|\^\(?th|answer\[|ans\[")
+            .is_match(&story);
     let results = || signature.routines.iter().filter_map(|it| it.result);
     Answers {
-        freedom: match any_order.is_match(&story) {
+        freedom: match any_order.is_match(&story) || is_of_all {
             true if of_sets.is_match(&story) => Freedom::Everywhere,
             true => Freedom::Outermost,
             false => Freedom::None,
@@ -61,17 +68,32 @@ pub fn answers_of(statement: &Statement, signature: &Signature) -> Answers {
         is_node: results().any(|it| it.is_node())
             || signature.parameters.iter().any(|it| it.of.is_node()),
         is_of_calls: signature.is_class,
+        may_lack_quotes: false,
     }
 }
 
 /// The sentence by which more than one result may be right.
-pub fn several_answers(statement: &Statement) -> Option<String> {
+pub fn several_answers(statement: &Statement, signature: &Signature) -> Option<String> {
     let story = &format!("{}\n{}", statement.story, statement.items.join("\n"));
     // Some statements let on only where they explain an example.
     let aside = pattern!(
         r"(?i)[^.\n。]*(also (be )?(considered |an? )?(accepted|acceptable|correct answer|valid answer)|(another|other) (valid|accepted|possible|correct) (answer|output)|Explanation: Either|也(是|会被视为)(正确|有效|可以接受)的?答案)[^.\n。]*"
     );
     let aside = aside.find(&statement.explained).map(|it| it.as_str());
+    // A count has one value, however many ways lead to it.
+    let is_built = signature
+        .routines
+        .iter()
+        .any(|it| it.is_void || it.result.is_some_and(|it| it.levels() > 0));
+    let of_building = pattern!(
+        r"(?i)[^.\n。]*(\b(find|construct|build|generate|representing|create) any\b|\b(one|an|another|other) (possible|valid|acceptable) (answer|output|result|solution|matrix|tree|array|string|permutation|arrangement)s?\b|(is|are) also (an? )?(valid|correct|right)|(could|can|would) (also )?be (accepted|returned)|一个可能的答案|另一个)[^.\n。]*"
+    );
+    let hint = [story, &statement.explained]
+        .into_iter()
+        .find_map(|it| of_building.find(it));
+    let aside = aside.or(hint
+        .filter(|_| is_built && !signature.is_class)
+        .map(|it| it.as_str()));
     let sentence = pattern!(
         r"(?i)[^.\n。]*(\b(return|output|print|accept) (\w+ )?any\b(?: (?:[^o]|o[^r])|\.)|any of them|any (valid|such|possible|one) |\bany \w+( \w+)? (will be|is) accept|(multiple|several|many|more than one) (valid |possible |correct )?(answers|solutions|results)[^.]*\bany\b|\brandom|任意一[个种]|任一|随机|아무거나)[^.\n。]*"
     );
@@ -141,6 +163,9 @@ impl Answers {
             // An empty tree or list among others.
             (Value::Array(items), Value::Null) | (Value::Null, Value::Array(items)) => {
                 items.is_empty() && self.is_node
+            }
+            (Value::Number(right), Value::String(given)) => {
+                self.may_lack_quotes && right.to_string() == *given
             }
             _ if answer.is_i64() && output.is_i64() && self.tolerance == 0.0 => answer == output,
             _ => match as_number(answer).zip(as_number(output)) {

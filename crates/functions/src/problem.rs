@@ -144,6 +144,7 @@ impl FunctionProblem {
         let calls = Result::<Vec<_>, _>::from_iter(examples.iter().map(as_calls))?;
 
         let mut answers = answers_of(&statement, &signature);
+        answers.may_lack_quotes = is_undeclared && !is_leetcode;
         answers.tolerance = tolerance.unwrap_or(answers.tolerance);
         answers.freedom = if in_any_order {
             Freedom::Everywhere
@@ -192,7 +193,7 @@ impl FunctionProblem {
             unread: rules.unread,
             settled: rules.settled,
             unbounded: rules.unbounded,
-            several_answers: several_answers(&statement),
+            several_answers: several_answers(&statement, &layout.signature),
             harnesses: harnesses.collect(),
             layout,
             answers,

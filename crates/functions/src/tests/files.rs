@@ -162,6 +162,8 @@ fn order_and_rounding_are_free_only_where_the_statement_says() {
     let (outer, inner) = (["[[1,2],[3]]", "[[3], [1,2]]"], ["[[1,2]]", "[[2,1]]"]);
     for (story, expected) in [
         ("", [false, false]),
+        ("Return all the paths.", [true, false]),
+        ("Return all the paths, sorted.", [false, false]),
         ("Return the paths in any order.", [true, false]),
         ("Return the subsets in any order.", [true, true]),
     ] {
@@ -194,4 +196,26 @@ fn order_and_rounding_are_free_only_where_the_statement_says() {
             .several_answers
             .is_none()
     );
+}
+
+#[test]
+fn an_example_may_be_only_one_of_the_right_answers() {
+    let several = |output, aside| {
+        let statement =
+            format!("Example 1:\nInput: n = 1\nOutput: {output}\nExplanation: {aside}\n");
+        let problem = open_files("a.py", "def solution(n): pass", &statement, "");
+        problem.unwrap().unwrap().several_answers.is_some()
+    };
+    assert!(several("[1,2]", "One possible answer is [1,2]."));
+    assert!(several("2", "Either 2 or 3 is the nearest."));
+    assert!(!several("2", "One possible solution takes two steps."));
+}
+
+#[test]
+fn a_table_may_leave_out_the_quotes_of_digits() {
+    let table = "입출력 예\n| n | result |\n|---|---|\n| 3 | 4 |\n";
+    let with = |file, source| open_files(file, source, table, "").unwrap().unwrap();
+    assert!(with("a.py", "def solution(n): pass").are_same(b"4", b"\"4\""));
+    let typed = with("a.cpp", "string solution(int n) {}");
+    assert_eq!(typed.examples[0].1.as_deref(), Some(&b"\"4\"\n"[..]));
 }

@@ -58,7 +58,22 @@ const NEW_FEATURES: &[NewFeature] = &[
         complaint: "preview feature",
         since: Version(16, 0),
     },
+    since_21("symbol:   method getFirst()"),
+    since_21("symbol:   method getLast()"),
+    since_21("symbol:   method removeFirst()"),
+    since_21("symbol:   method removeLast()"),
+    since_21("symbol:   method addFirst("),
+    since_21("symbol:   method addLast("),
+    since_21("symbol:   method reversed()"),
 ];
+
+/// Every list has had these methods since then.
+const fn since_21(complaint: &'static str) -> NewFeature {
+    NewFeature {
+        complaint,
+        since: Version(21, 0),
+    }
+}
 
 const CLASS_ARCHIVE: &str = "javac.jsa";
 
