@@ -59,7 +59,7 @@ fn a_number_becomes_a_length() {
 #[test]
 fn words_reach_a_string_of_an_alphabet_and_may_follow_each_other() {
     let letters = |c: &mut Choices| c.string_of("zyxwvutsrqponmlkjihgfedcba:", 0..=30);
-    let is_special = |text: &str| text.split_once(':') == Some(("mode", ""));
+    let is_special = |line: &str| line.split_once(':') == Some(("mode", ""));
     assert!(special!(letters, is_special).is_some());
 }
 

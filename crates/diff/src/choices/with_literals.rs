@@ -7,11 +7,13 @@ use super::tape::{Int, List, Tape, Token};
 
 /// Code mostly tests the first fields of an input, so a run of literals covers no more.
 const LONGEST_RUN: usize = 8;
+const NEAREST: usize = 8;
+const NEAR_WORDS: usize = 4;
 
 /// `None` if the tape has no place for the literals that the seed picks.
 pub(crate) fn with_literals(tape: &Tape, literals: &Literals, seed: u64) -> Option<Vec<Token>> {
     let (mut tokens, rng) = (tape.tokens.to_vec(), &mut Rng::new(seed));
-    let first = rng.below(literals.numbers.len() as u64) as usize;
+    let first = place_among(literals.numbers.len(), rng);
     let numbers = literals.numbers.get(first..).unwrap_or_default();
     match rng.below(9) {
         0 | 1 => put_number(&mut tokens, tape, *numbers.first()?, rng),
@@ -22,8 +24,11 @@ pub(crate) fn with_literals(tape: &Tape, literals: &Literals, seed: u64) -> Opti
         7 => put_digits(&mut tokens, tape, numbers.first().copied(), rng),
         6 => put_encoded(&mut tokens, tape, *numbers.first()?, rng),
         _ => {
+            // Words that belong together stand close together in the source.
+            let first = place_among(literals.words.len(), rng);
+            let near = &literals.words[first..literals.words.len().min(first + NEAR_WORDS)];
             let count = rng.pick(&[1, 1, 2, 3]);
-            let words = (0..count).map(|_| any(&literals.words, rng).map(String::as_str));
+            let words = (0..count).map(|_| any(near, rng).map(String::as_str));
             put_bytes(
                 &mut tokens,
                 tape,
@@ -33,6 +38,12 @@ pub(crate) fn with_literals(tape: &Tape, literals: &Literals, seed: u64) -> Opti
         }
     }?;
     Some(tokens)
+}
+
+/// The first literals are the nearest to the `Diff`, and the likeliest to matter.
+fn place_among(count: usize, rng: &mut Rng) -> usize {
+    let among = rng.pick(&[count, count.min(NEAREST)]);
+    rng.below(among as u64) as usize
 }
 
 /// One of the outer lists gets this length, as its items repeat.
@@ -140,9 +151,7 @@ fn put_bytes(tokens: &mut Vec<Token>, tape: &Tape, bytes: &[u8], rng: &mut Rng) 
     let [letter] = tape.ints_in(list.items(0..1)) else {
         return None;
     };
-    let covered = rng
-        .pick(&[0, 0, bytes.len(), bytes.len(), usize::MAX])
-        .min(list.len());
+    let covered = rng.pick(&[0, bytes.len(), usize::MAX]).min(list.len());
     let anywhere = rng.below((list.len() - covered) as u64 + 1) as usize;
     let start = rng.pick(&[0, list.len() - covered, anywhere]);
     let item = |&byte: &u8| Some([tape.choice_for(letter, byte.into())?, Token::Next]);
