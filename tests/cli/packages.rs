@@ -408,7 +408,7 @@ fn tests_of_a_built_in_problem_are_a_corpus_that_fails_its_known_faults() {
             .iter()
             .all(|it| it["verdict"] == "caught")
     );
-    assert!((9..=45).contains(&desk.names_in("set").len()));
+    assert!((9..=90).contains(&desk.names_in("set").len()));
     desk.run("verify 1072 --corpus set --only corpus")
         .ends(0, &[]);
 }

@@ -232,3 +232,16 @@ fn a_drafted_checker_judges_only_once_it_is_filled_in() {
             .ends(1, &["bad sum"]);
     }
 }
+
+#[test]
+fn a_brute_force_that_contradicts_a_sample_allows_no_pass() {
+    let Some(desk) = has("python3").then(Desk::new) else {
+        return;
+    };
+    desk.write("a.py", "print(int(input()) % 7)")
+        .write("brute.py", "print(int(input()) % 100 % 7)")
+        .write("test/1.in", "100\n")
+        .write("test/1.out", "2\n")
+        .run("stress a.py --reference brute.py --only corpus")
+        .ends(3, &["two answers differ"]);
+}

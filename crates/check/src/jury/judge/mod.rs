@@ -188,6 +188,15 @@ impl JuryJudge {
         })
     }
 
+    /// The user's brute force is held to a sample only before a verdict, so that no finding waits for that.
+    fn is_deferred(&self, input: &Case) -> bool {
+        self.rules_are_the_users
+            && self
+                .references
+                .first()
+                .is_some_and(|it| it.is_spared(input))
+    }
+
     fn has_trusted_answer(&self, input: &Case) -> bool {
         self.trusts_stored_answers && matches!(input.origin, Origin::Stored { answer: Some(_) })
     }
@@ -336,9 +345,8 @@ impl Judge<Case, Vec<u8>> for JuryJudge {
             } => return Ok(Expected::unknown()),
             _ => None,
         };
-        // One that is spared a sample here is held to it before any verdict.
         let reference = (self.references.first())
-            .filter(|it| !self.has_trusted_answer(input) && !it.is_spared(input));
+            .filter(|_| !self.has_trusted_answer(input) && !self.is_deferred(input));
         let from_reference = reference.map(|it| self.expect_of_references(it, input, mode));
         let mut expected = match (from_reference, stored) {
             (Some(Ok(expected)), Some(file)) => {

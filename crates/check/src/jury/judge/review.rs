@@ -10,7 +10,9 @@ impl JuryJudge {
     /// What a pass should say of them. It is an error if one has worked on no input at all.
     pub fn review(&self) -> Result<Review, Error> {
         let reference = self.references.first();
-        self.stored_layout_holds()?;
+        if self.rules_are_the_users {
+            self.stored_layout_holds()?;
+        }
         let broken = (self.silence())
             .or_else(|| reference?.constant_hang())
             .or_else(|| self.refused_answer.get().cloned())

@@ -175,11 +175,7 @@ impl JuryJudge {
         mode: RunMode,
         builds: bool,
     ) -> Result<Option<FileError>, NoVerdict> {
-        if self
-            .references
-            .first()
-            .is_some_and(|it| it.is_spared(input))
-        {
+        if self.is_deferred(input) {
             self.stored_layout_holds()?;
         }
         let excerpt = Excerpt::of(&input.text);

@@ -255,7 +255,9 @@ impl<I: Clone> Attempt<'_, I> {
         else {
             return self.judge(input, request, kind, family);
         };
-        if locked(costs).passes_over(size) {
+        // An input that has its place in an order would never come again.
+        let may_come_again = matches!(kind, CaseKind::Drawn | CaseKind::Generated);
+        if may_come_again && locked(costs).passes_over(size) {
             self.done.tally.left_out += 1;
             batch.stale.store(0, Relaxed);
             return Ok(None);
