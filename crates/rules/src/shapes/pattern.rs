@@ -91,7 +91,6 @@ impl Pattern {
             (14, Self::Notable),
             (6, Self::Ends),
             (10, Self::AtEnd),
-            (3, Self::Simplest),
             (4, Self::Few(1)),
             (7, Self::Few(random.random_range(2..=4))),
             (5, Self::Shared),
