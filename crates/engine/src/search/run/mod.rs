@@ -62,7 +62,10 @@ pub fn search_by<I: Clone + Hash + Send + Sync>(
     let mut outcome = search.outcome;
     outcome.is_out_of_time = end.is_some_and(|end| monitor.clock() >= end);
     let skipped = outcome.tally.skipped_count() * u64::from(outcome.found.is_none());
-    outcome.cases = (outcome.cases).saturating_sub(skipped + outcome.tally.not_run());
+    // The tally includes repeats that other workers met beyond the failing case.
+    let least = u64::from(outcome.found.is_some());
+    let run = (outcome.cases).saturating_sub(skipped + outcome.tally.not_run());
+    outcome.cases = run.max(least.min(outcome.cases));
     match ended {
         Ok(()) | Err(End::Found) => Ok(outcome),
         Err(End::Error(Error::Interrupted)) => Ok(Outcome {
