@@ -129,6 +129,22 @@ fn other_references_answer_for_one_that_trips_a_sanitizer() {
 }
 
 #[test]
+fn an_overflow_does_not_bear_out_a_lone_reference() {
+    let Some(desk) = desk().filter(|_| has("gcc")) else {
+        return;
+    };
+    let start = "#include <stdio.h>\nint a[1];\nint main(void) { int n; scanf(\"%d\", &n);\n";
+    let with = |line: &str| format!("{start}volatile int unused = {line}; printf(\"%d\", n); }}");
+    desk.write("archive/testcase/boj/7/correct.py", "print(0)")
+        .write("overflows.c", with("n + 2147483647"))
+        .write("overruns.c", with("a[n]"));
+    let check = |name| format!("check archive/testcase/boj/7 {name} --case 1");
+    desk.run(&check("overflows.c"))
+        .ends(4, &["signed integer overflow"]);
+    desk.run(&check("overruns.c")).ends(1, &["out of bounds"]);
+}
+
+#[test]
 fn an_archives_lone_reference_accuses_nobody_on_its_word_alone() {
     let Some(desk) = desk() else { return };
     let folder = |name: &str| format!("archive/testcase/boj/7/{name}");

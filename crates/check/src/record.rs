@@ -55,7 +55,8 @@ pub struct ProgramRecord {
     pub near_miss: Option<Counterexample<Case>>,
     /// An overflow on an input whose answer nothing checked.
     pub unchecked_overflow: Option<Counterexample<Case>>,
-    /// Whether a sanitizer objects to what it does on the finding.
+    /// Whether a sanitizer objects to what it does on the finding. An overflow does not count,
+    /// since many leave the answer right.
     pub trips_sanitizer: bool,
     /// Whether it contradicts a stored answer, which the finding may have been shrunk from.
     pub fails_stored_answer: bool,

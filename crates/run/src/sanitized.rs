@@ -35,6 +35,10 @@ fn is_memory_fault(line: &str) -> bool {
     is_past_the_end || (is_report(line) && MEMORY_FAULTS.iter().any(|sign| line.contains(sign)))
 }
 
+pub fn tells_of_overflow(report: &str) -> bool {
+    OVERFLOWS.iter().any(|sign| report.contains(sign))
+}
+
 fn is_report(line: &str) -> bool {
     line.contains(": runtime error: ") || line.contains("ERROR: AddressSanitizer: ")
 }
@@ -113,8 +117,7 @@ impl Subject<Case, Vec<u8>> for Sanitized {
     /// Only a memory fault counts: the answer, the time and the memory are not the judge's build's.
     fn run(&self, input: &Case, _: Leeway, _: RunMode) -> Result<Observed<'_, Vec<u8>>, Error> {
         let run = self.run_on(input)?;
-        let is_overflow =
-            |line: &str| is_report(line) && OVERFLOWS.iter().any(|sign| line.contains(sign));
+        let is_overflow = |line: &str| is_report(line) && tells_of_overflow(line);
         locked(&self.overflows).extend(self.reports(&run, is_overflow).map(|report| {
             Overflow {
                 input: input.clone(),

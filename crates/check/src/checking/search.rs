@@ -31,6 +31,7 @@ use banrye_run::BuildError;
 use banrye_run::encoding::{decode, read_file};
 use banrye_run::language::Language;
 use banrye_run::limits::MB;
+use banrye_run::sanitized::tells_of_overflow;
 use banrye_run::solution::Solution;
 use banrye_run::warm_search::{self, Event, Observer, Searched, Setting};
 
@@ -333,7 +334,8 @@ impl Session<'_> {
         let sanitizers = self.sanitizers.filter(|_| may_explain(&found.failure));
         let may_decide = record.grounds.support != Support::Independent;
         let objection = sanitizers.and_then(|it| it.note_on(&found.input, may_decide));
-        record.program.get_or_insert_default().trips_sanitizer = objection.is_some();
+        record.program.get_or_insert_default().trips_sanitizer =
+            (objection.as_deref()).is_some_and(|it| !tells_of_overflow(it));
         found.failure.notes.extend(objection);
         record.outcome.found = Some(found);
         Ok(())
