@@ -32,7 +32,7 @@ const AFTER_HELP: &str = "\
 Try:  banrye check 1072 Main.java
 
 Exit status: 0 a pass, 1 a fault found, 2 could not run, 3 the problem itself is broken, 4 inconclusive, 130 interrupted.
-Programs are confined to a scratch folder; --allow PATH opens one more place.";
+Programs are confined to a scratch folder; --allow PATH lets them use another file or folder.";
 
 #[derive(Subcommand)]
 pub(super) enum Command {
@@ -47,7 +47,7 @@ pub(super) enum Command {
     /// Get the archive of BOJ's problems
     #[command(subcommand)]
     Archive(Archive),
-    /// Test a problem's own solvers against its oracle, or a folder or package against itself
+    /// Test the built-in solvers against their oracles, or the tests and programs of a folder or package
     Verify(Verify),
     /// Build a small test set that fails every wrong solution of a problem
     Tests(Tests),
@@ -194,7 +194,7 @@ pub(super) struct Tests {
     /// How many tests to keep, unless the wrong solutions need more
     #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u16).range(1..))]
     pub count: u16,
-    /// How many changed copies of an accepted solution stand in for unwritten wrong ones
+    /// How many copies of an accepted solution, each with one small change, the tests should also try to fail
     #[arg(long, value_name = "N", default_value_t = 24)]
     pub mutants: u16,
     #[command(flatten)]
@@ -316,6 +316,8 @@ impl FolderOptions {
 #[command(next_help_heading = "Search")]
 pub(super) struct SearchOptions {
     /// How long to search, building excluded [default: 5s, and up to 1m for missing evidence]
+    ///
+    /// It is for each solution, or for all of `verify`. Shrinking and confirming a finding take extra time, and settling a doubt may add a quarter.
     #[arg(long, value_parser = values::positive_duration)]
     pub time: Option<Duration>,
     /// How many cases to run; alone, it sets no time limit
@@ -328,6 +330,8 @@ pub(super) struct SearchOptions {
     #[arg(long, value_name = "SOURCE", ignore_case = true)]
     pub only: Option<Only>,
     /// Repeat an earlier search [default: BANRYE_SEED, or else random]
+    ///
+    /// With the same --cases, it runs the same inputs. Remembered findings are left out.
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     /// Apart from `seed`, which also leaves out remembered findings.
@@ -342,12 +346,18 @@ pub(super) struct SearchOptions {
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub jobs: Option<u16>,
     /// Run the K-th of N disjoint parts of the search
+    ///
+    /// K counts from 1. Give every part the same --seed; they divide --cases between them.
     #[arg(long, value_name = "K/N", value_parser = values::shard, requires = "seed")]
     pub shard: Option<Shard>,
     /// Run the pairs in this folder first (CASE.in with CASE.out or CASE.ans)
+    ///
+    /// Subfolders are read too. One that is named after a built-in problem is used for that problem alone.
     #[arg(long, value_name = "DIR")]
     pub corpus: Option<PathBuf>,
     /// Store the finding as a pair in this folder
+    ///
+    /// It never replaces a different case. Its name says which problem it is for, so problems can share a folder.
     #[arg(long, value_name = "DIR")]
     pub save: Option<PathBuf>,
     /// Print a line of JSON for each solution or solver
@@ -398,7 +408,7 @@ pub(super) struct RunOptions {
     /// Run every case of C and C++ under AddressSanitizer, UBSan and the library's assertions [default: a sample]
     #[arg(long)]
     pub sanitize: bool,
-    /// Run none of them so
+    /// Run no case under the sanitizers
     #[arg(long, conflicts_with = "sanitize")]
     pub no_sanitize: bool,
     /// Start a new process for every case
@@ -407,7 +417,7 @@ pub(super) struct RunOptions {
     /// Processor time for one case, exactly [default: the problem's, with the language's allowance]
     #[arg(long, value_name = "TIME", value_parser = values::positive_duration)]
     pub time_limit: Option<Duration>,
-    /// Memory for one case, exactly, such as 256 or 1GB [default: likewise]
+    /// Memory for one case, exactly, such as 256 or 1GB [default: the problem's, with the language's allowance]
     #[arg(long, value_name = "MB", value_parser = values::megabytes)]
     pub memory_limit: Option<u64>,
     /// Accept floating-point answers within this absolute or relative error, such as 1e-6

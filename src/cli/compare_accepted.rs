@@ -71,7 +71,7 @@ pub(super) fn compare_accepted(
         }
         // The problem's notes stand under the table already.
         entry.notes = Vec::from_iter(entry.finding().map(|_| {
-            format!("The answer is that of {first}. Both are accepted, so the tests lack such an input, or the validator should refuse it.")
+            format!("The expected answer comes from {first}. Both are accepted, so add this input as a test, or make the validator refuse it.")
         }));
         reporter.add(entry)?;
     }

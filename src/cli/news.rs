@@ -34,6 +34,9 @@ pub(super) fn show(news: News<'_>) {
             let fields = fields(input, failure).join("\n  ");
             tell(&format!("{}\n  {fields}\n", paint(NOTICE, heading)));
         }
-        News::Withdrawn => tell(&paint(NOTICE, "That failure was not confirmed.\n")),
+        News::Withdrawn => tell(&paint(
+            NOTICE,
+            "That failure was not confirmed, so it does not count.\n",
+        )),
     }
 }

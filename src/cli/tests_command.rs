@@ -106,7 +106,7 @@ fn report(
         (None, Some(Doubt::NotCaught)) => (
             TestStatus::Failure,
             format!(
-                "{name} fails no input that was found; raise --time, or give one with --corpus"
+                "{name} fails no input that was found; raise --time, or add a failing input with --corpus"
             ),
         ),
         (None, Some(doubt)) => (

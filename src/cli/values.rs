@@ -16,9 +16,13 @@ const MOST_MB: f64 = 1024.0 * 1024.0;
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(super) enum Only {
+    /// Samples and other stored cases
     Corpus,
+    /// The smallest inputs, in order
     Smallest,
+    /// What the problem's generators print
     Generated,
+    /// Inputs made from constraints or a validator
     Drawn,
 }
 

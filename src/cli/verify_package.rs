@@ -79,7 +79,7 @@ pub(in crate::cli) fn verify_package(
         true => Ok(()),
         false => Err(FormatError::invalid(
             name.as_ref(),
-            format!("\n  {}", verified.flaws.join("\n  ")),
+            format!("correct each of these.\n  {}", verified.flaws.join("\n  ")),
         )),
     }
 }
@@ -92,7 +92,10 @@ fn show_doubt(doubt: &Doubt, problem: &str, reporter: &mut Reporter) -> Result<(
     let line =
         |part: &dyn ToString| format!("  {} {}", paint(NOTICE, "?"), printable(&part.to_string()));
     let mut lines = Vec::from_iter(parts.iter().map(|it| line(it)));
-    lines.push("  What is not checked could change the verdict, so there is none.".into());
+    lines.push(
+        "  There is no verdict, since the unchecked parts could change it. Correct or remove them."
+            .into(),
+    );
     let result = TestResult {
         problem,
         subject: problem,

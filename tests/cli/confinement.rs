@@ -140,7 +140,9 @@ fn a_refusal_is_named_though_the_program_says_nothing_and_allow_lifts_it() {
         let logging = c_with(r#"freopen("DECOY", "w", stderr); fputs("debug", stderr);"#);
         let check = format!("check 1072 a.c {ONE_CASE}");
         let ran = decoys.write("a.c", &logging).run(&check);
-        assert!(ran.stdout.contains("refused to change") && ran.stdout.contains("/decoy"));
+        assert!(
+            ran.stdout.contains("refused permission to change") && ran.stdout.contains("/decoy")
+        );
         assert!(decoys.are_untouched());
 
         decoys.write("a.c", &logging.replace("fputs", "x++; fputs"));
@@ -162,13 +164,17 @@ fn a_crash_on_a_refusal_says_what_was_refused() {
                 "import socket; socket.create_connection(('127.0.0.1', TCP_PORT))",
                 &address,
             ),
-            ("import os; os.kill(BYSTANDER, 15)", "refused to signal"),
+            (
+                "import os; os.kill(BYSTANDER, 15)",
+                "refused permission to signal",
+            ),
         ] {
             let desk = decoys.write("a.py", &python_with(first));
             (desk.run(&format!("check 1072 a.py {ONE_CASE}"))).ends(1, &["crashes", hint]);
         }
         decoys.write("gen.py", "print(open('DECOY').read())");
-        (decoys.desk.run("gen --generator gen.py")).ends(3, &["refused to read", "--allow"]);
+        (decoys.desk.run("gen --generator gen.py"))
+            .ends(3, &["refused permission to read", "--allow"]);
         assert!(decoys.are_untouched());
     }
 }
@@ -272,7 +278,7 @@ fn a_virtual_environment_works_and_the_project_around_it_stays_closed() {
         decoys.write(&format!("lib/{version}/site-packages/installed.py"), "");
         let desk = decoys.write("a.py", "import installed; open('DECOY')");
         desk.run(&format!("check 1072 a.py --compiler bin/python {ONE_CASE}"))
-            .ends(1, &["refused to read", "/decoy"]);
+            .ends(1, &["refused permission to read", "/decoy"]);
     }
 }
 

@@ -50,7 +50,10 @@ fn a_finding_is_shrunk_names_its_reference_and_is_never_proven() {
         (&"37\n".into(), &false.into())
     );
     desk.run("check p wrong.c right.c --cases 50 --seed 1")
-        .ends(1, &["p (Double)", "that of correct.c", "right.c passed 50"]);
+        .ends(
+            1,
+            &["p (Double)", "comes from correct.c", "right.c passed 50"],
+        );
 }
 
 #[test]
@@ -135,7 +138,7 @@ fn a_missing_part_says_what_can_still_run() {
     desk.run("check p wrong.c --seed 1")
         .ends(4, &["No answer was checked"]);
     desk.run("check p wrong.c --reference right.c --only corpus")
-        .ends(1, &["that of right.c"]);
+        .ends(1, &["comes from right.c"]);
     for name in ["p/big.in", "p/sample_1.in"] {
         remove(name);
     }

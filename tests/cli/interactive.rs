@@ -65,7 +65,7 @@ fn each_way_to_stop_talking_gets_its_own_verdict() {
         (
             flushed_and(r#"scanf(" %c", &reply);"#),
             "time_limit",
-            "its turn to write",
+            "writes when it is its turn",
         ),
         (flushed_and("return 0;"), "wrong_answer", "exited before"),
         (

@@ -452,7 +452,7 @@ fn generators_yaml_gives_tests_and_generators_and_keeps_new_tests() {
         ]);
         let lines = desk
             .run(&format!("{VERIFY} --json --exhaustive"))
-            .ends(3, &["b.py gets WA on no test"])
+            .ends(3, &["b.py should get WA, but gets it on no test"])
             .json_lines();
         let grades = serde_json::json!({
             "secret/1": "AC", "secret/1-small": "AC", "secret/2-random-1": "WA", "secret/3-random-2": "WA", "secret/4-named": "AC",

@@ -52,7 +52,7 @@ fn verify_names_each_submission_whose_verdict_is_not_the_expected_one() {
         ran.ends(
             3,
             &[
-                "blind.py gets WA on no test",
+                "blind.py should get WA, but gets it on no test",
                 "The time limit is 1 s, as measured",
                 "separate them",
             ],
@@ -91,7 +91,7 @@ fn accepted_submissions_are_compared_on_new_inputs() {
         let desk = kattis("problem_format_version: 2025-09\nlimits: {time_limit: 5}");
         desk.write("p/submissions/accepted/weak.py", BLIND);
         desk.run("verify p --seed 1 --cases 300")
-            .ends(1, &["··", "1 7", "the tests lack such an input"]);
+            .ends(1, &["··", "1 7", "add this input as a test"]);
     }
 }
 
@@ -232,7 +232,10 @@ fn submissions_yaml_and_a_custom_output_validator_are_obeyed() {
             .write("p/submissions/odd/all.py", SUM);
         let ran = desk.run("verify p --json");
         assert_eq!(
-            verdicts(ran.ends(3, &["odd/all.py gets WA on no test of secret/group"])),
+            verdicts(ran.ends(
+                3,
+                &["odd/all.py should get WA, but gets it on no test of secret/group"]
+            )),
             [
                 "accepted/sum.py AC true",
                 "odd/all.py AC false",

@@ -193,7 +193,7 @@ fn a_long_input_is_abbreviated_and_saved_whole() {
         )
         .write("pairs/long.in", "1".repeat(5000));
         let ran = desk.run("check 2011 a.c --corpus pairs --shrink-time 0");
-        ran.ends(1, &["`1` × 5000", "--shrink-time gives it longer"]);
+        ran.ends(1, &["`1` × 5000", "raise --shrink-time"]);
         let saved = ran
             .stdout
             .split_once("saved as ")

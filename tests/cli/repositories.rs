@@ -109,7 +109,7 @@ fn a_scan_reports_every_file_once_and_obeys_gitignore() {
         assert_eq!(["testcase", "failure", "skipped"].map(count), [6, 1, 4]);
         assert_eq!(report.root_element().attribute("tests"), Some("6"));
 
-        run(&desk, "scan SWEA").ends(2, &["0 passed, 0 failed, 1 skipped", "no pass"]);
+        run(&desk, "scan SWEA").ends(2, &["0 passed, 0 failed, 1 skipped", "could be checked"]);
         run(&desk, "scan nowhere").ends(2, &["cannot open nowhere"]);
     }
 }
@@ -266,7 +266,8 @@ fn a_scan_runs_no_script_that_merely_has_a_number() {
         let script = format!("import os\nos.remove({:?})", desk.path("decoy"));
         desk.write("decoy", "")
             .write("tools/keep_last_1000.py", script);
-        run(&desk, "scan --archive .upstream").ends(2, &["0 failed, 1 skipped", "too little"]);
+        run(&desk, "scan --archive .upstream")
+            .ends(2, &["0 failed, 1 skipped", "may not be a solution"]);
         assert!(desk.path("decoy").exists());
     }
 }

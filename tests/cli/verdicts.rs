@@ -197,7 +197,7 @@ fn a_program_that_prints_nothing_or_meets_only_itself_gets_no_pass() {
         .ends(4, &["compared with itself"]);
     desk.write("p/correct_too.py", LARGEST)
         .run(check)
-        .ends(1, &["that of correct_too.py"]);
+        .ends(1, &["comes from correct_too.py"]);
 }
 
 #[test]

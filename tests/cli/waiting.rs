@@ -38,7 +38,7 @@ fn drafts_show_an_input_early_but_decide_nothing() {
                 NOTICE,
                 "expected  2",
                 "got       1",
-                "That failure was not confirmed.",
+                "That failure was not confirmed, so it does not count.",
             ],
         );
         assert!(!ran.stdout.contains("expected"), "{ran:#?}");

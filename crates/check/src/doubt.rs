@@ -163,7 +163,7 @@ impl fmt::Display for Doubt {
                 "The statement may rule out this input, which banrye drew: {sign}. If it does not, the fault is real; if it does, tighten the rules."
             ),
             Self::LoneReference { reference } => format!(
-                "Either may be wrong: {reference} is a stranger's program, and nothing else confirms its answer. Work this input out by hand, or pass a brute force with --reference."
+                "Either may be wrong: {reference} comes from the archive, and nothing else confirms its answer. Work this input out by hand, or pass a brute force with --reference."
             ),
             Self::DroppedDisagreement { why } => format!(
                 "No answer to this input can be relied on: {why}. Work it out by hand, or pass a brute force with --reference."
@@ -171,10 +171,10 @@ impl fmt::Display for Doubt {
             Self::Rounding { places } => format!(
                 "The outputs differ only in rounding, on no input by more than 1e-{places}. Pass the error that the statement allows, as in --tolerance 1e-{places}, or --compare tokens if it demands the same digits."
             ),
-            Self::Unrepeated => "One run failed so, and fresh runs did not repeat it. Look for randomness or uninitialised memory.".into(),
-            Self::NearTimeLimit => "That is so near the time limit that the judge's machine would decide. If you know its speed beside this one's, say so with --time-limit.".into(),
+            Self::Unrepeated => "One run failed on this input, but fresh runs did not repeat the failure. Look for randomness or uninitialised memory.".into(),
+            Self::NearTimeLimit => "The run is so near the time limit that it may pass on a faster machine. Make it quicker, or set an exact limit for this machine with --time-limit.".into(),
             Self::UntriedRuntime { runtime, why } => format!("Judges offer {runtime}, which may be fast enough, but {why}."),
-            Self::UncheckedOverflow => "Nothing could check the answer where it overflows. If that is not meant, use a wider type; a faster --reference would settle it.".into(),
+            Self::UncheckedOverflow => "The program overflows only on inputs whose answers were not checked. Use a wider type or, if the overflow is meant, pass a faster --reference.".into(),
             Self::GuessedRules => "The rules are guessed. Give the statement's with --input, or check the file that `banrye draft` writes and delete its `# unsure` comments.".into(),
             Self::UnreadStatement { unread, unbounded } => format!(
                 "The rules are a guess, so an input may be one that the statement forbids.\n{}{}\
@@ -186,15 +186,15 @@ impl fmt::Display for Doubt {
             Self::SeveralAnswers { sentence } => format!(
                 "Both may be right, since the statement says \"{sentence}\". Pass a --checker that tells."
             ),
-            Self::LaxChecker { file } => format!("{file} accepts nonsense too. Make it reject by its exit status, such as 1, not by what it prints."),
+            Self::LaxChecker { file } => format!("{file} accepts nonsense too. Make it exit with status 1 on a wrong output; what it prints does not count."),
             Self::ReferenceFails(ReferenceFailure { file, words, is_past_some_size: true, .. }) => format!(
-                "The reference crashes past some size, where nothing was checked: {file} fails on this input with {words}. Mend it, or narrow the rules."
+                "The reference crashes past some size, so larger inputs went unchecked: {file} fails on this input with {words}. Fix the reference, or lower the bounds in the rules."
             ),
             Self::ReferenceFails(ReferenceFailure { file, words, .. }) => format!(
-                "Nothing was checked on inputs such as this, where {file} fails although it answers others as large: {words}. Mend the reference, or narrow the rules if the statement forbids the input."
+                "The reference {file} fails on this input, so its answer was not checked: {words}. Fix the reference or, if the statement forbids the input, tighten the rules."
             ),
             Self::UncheckedParts(parts) => format!(
-                "{} That could change the verdict; mend or remove what is named, or check it with the package's own tool.",
+                "{} That could change the verdict; correct or remove the parts named here, or check them with the package's own tool.",
                 Vec::from_iter(parts.iter().map(Unread::to_string)).join(" ")
             ),
             Self::OwnReference => "It is the problem's only reference, so it was compared with itself. Pass another program with --reference.".into(),
@@ -224,7 +224,7 @@ impl fmt::Display for Doubt {
                 amount(*most)
             ),
             Self::NoLargeInput(remedy) => format!("No input of the largest size was judged; {remedy}."),
-            Self::NotCaught => "It is labelled as wrong, but fails no input that was found; raise --time, or give one with --corpus.".into(),
+            Self::NotCaught => "It is labelled as wrong, but fails no input that was found; raise --time, or add a failing input with --corpus.".into(),
         })
     }
 }
@@ -239,16 +239,16 @@ impl fmt::Display for Remedy {
                 );
             }
             Self::MoreCases => "give more --cases",
-            Self::LongerTime => "give a longer --time, or none",
-            Self::LongTime => "the runs are slow. Give a long --time",
+            Self::LongerTime => "give a longer --time, or leave that option out",
+            Self::LongTime => "the runs are slow. Allow more time, as with --time 5m",
             Self::LongTimeOrFasterReference => {
-                "the solution or the reference is slow. Give a long --time, or a faster reference"
+                "the solution or the reference is slow. Allow more time, as with --time 5m, or pass a faster reference"
             }
-            Self::MoreInputs => "there are no others. Describe more with --input, or pass --generator",
+            Self::MoreInputs => "the problem has no other inputs. Describe more with --input, or pass --generator",
             Self::WiderInputs => {
-                "no new one came. Describe more with --input, or pass a --generator with a wider range"
+                "the search only repeats those. Describe more with --input, or pass a --generator with a wider range"
             }
-            Self::LargeInputs => "a --generator of large inputs would settle it",
+            Self::LargeInputs => "pass a --generator that prints large inputs",
         })
     }
 }

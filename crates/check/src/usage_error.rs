@@ -136,7 +136,7 @@ pub fn why_unnumbered(doubt: &WhyUnnumbered) -> String {
         }
         WhyUnnumbered::OtherJudge(name) => format!("it seems to be for {name}, not BOJ"),
         WhyUnnumbered::FunctionStyle => "it is a function for another judge to call".into(),
-        WhyUnnumbered::Helper => "its name is that of a generator or a checker".into(),
+        WhyUnnumbered::Helper => "its name suggests a generator or a checker".into(),
     }
 }
 
@@ -168,7 +168,7 @@ fn describe(error: &UsageError) -> String {
             file.display()
         ),
         UsageError::NotAnArchive { address } => {
-            format!("{address} has no folder testcase/boj, so it is not an archive of problems")
+            format!("{address} has no folder testcase/boj, so it is not an archive of problems; give the address of a copy of testcase-ac")
         }
         UsageError::NoSolution(problem) => format!(
             "name a SOLUTION after {problem}, as in `banrye check 1072 Main.java`; `banrye scan` checks a whole folder of them"
@@ -182,7 +182,7 @@ fn describe(error: &UsageError) -> String {
             why_unnumbered(doubt)
         ),
         UsageError::NothingScanned(folder) => format!(
-            "no solution in {} could be checked, and that is no pass",
+            "no solution in {} could be checked; follow the reason given for each file, or name another folder",
             folder.display()
         ),
         UsageError::FileForConstraints(file) => format!(
@@ -209,7 +209,7 @@ fn describe(error: &UsageError) -> String {
             format!("in {place}, {error}")
         }
         UsageError::LineTooLong { number } => {
-            format!("line {number} is longer than the limit of 1 MB")
+            format!("line {number} is longer than the limit of 1 MB; put one input on each line")
         }
         UsageError::UnknownSolver {
             problem,
@@ -276,7 +276,7 @@ fn describe(error: &UsageError) -> String {
         ),
         UsageError::NoCases { problem } => {
             format!(
-                "--only or --shard leaves no case of {problem} to run, and that would be no pass"
+                "--only or --shard leaves no case of {problem} to run; leave the option out, or give it another value"
             )
         }
     }

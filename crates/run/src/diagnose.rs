@@ -174,7 +174,7 @@ pub(super) fn hints(program: &Program, run: &Run, answer: &[u8]) -> Vec<String> 
         return Vec::new();
     } else if let Some(line) = complaint_of_refusal(run).filter(|_| !settings().is_off) {
         format!(
-            "It was refused something outside its scratch folder ({}). --allow PATH opens a place.",
+            "It was refused something outside its scratch folder ({}). To permit that, pass --allow PATH.",
             line.trim()
         )
     } else if program.options.driven_source().is_some() && run.end == End::OverTime {

@@ -20,15 +20,14 @@ pub enum EnvironmentError {
     #[error("{0} is a folder; name a source file in it")]
     FolderAsSource(PathBuf),
     #[error(
-        "programs cannot be confined here ({0}); to run files that you have not named with all \
-         your rights, add --unconfined"
+        "programs cannot be confined here ({0}); add --unconfined to run every scanned file with all your rights"
     )]
     CannotConfine(&'static str),
     #[error("there is no {0} to allow; for a file that a program will make, name its folder")]
     NothingToAllow(PathBuf),
     #[error("the language of {0} is unknown; name it with --language, or make the file executable")]
     UnknownLanguage(PathBuf),
-    #[error("--sanitize is for C and C++, which {0} is not")]
+    #[error("--sanitize is for C and C++, and {0} is neither; leave the option out")]
     NoSanitizer(PathBuf),
     #[error("{tool} is not on the PATH; install {}", for_this_system(.install))]
     MissingTool {
@@ -49,7 +48,7 @@ pub enum EnvironmentError {
     ToolCannotWork { tool: PathBuf, said: String },
     #[error(
         "{tool} was refused a file ({said}); a compiler reads only the system and the source's own \
-         files; --allow PATH opens one more place, and --unconfined all"
+         files; pass --allow with that file's path, or add --unconfined"
     )]
     ToolWasRefused { tool: PathBuf, said: String },
     #[error(
@@ -64,7 +63,7 @@ pub enum EnvironmentError {
     CannotMoveFiles(PathBuf),
     #[error(
         "confinement does not let a program open {0}, which is its own, as happens on folders that \
-         a virtual machine shares, such as WSL's /mnt/c; move it to a disk of Linux's own, or add \
+         a virtual machine shares, such as WSL's /mnt/c; move it to a Linux file system, or add \
          --unconfined"
     )]
     OwnFileRefused(PathBuf),

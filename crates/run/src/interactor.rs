@@ -212,7 +212,7 @@ impl Interactor {
             Ending::Deadlock { .. } if flushes() => (
                 None,
                 Some(
-                    "Both sides wait to read. It reads when it is its turn to write, or one of its lines is not flushed.",
+                    "Both sides wait to read. Check that the solution writes when it is its turn, and flushes each line.",
                 ),
             ),
             Ending::Deadlock { .. } => (

@@ -115,7 +115,7 @@ pub(super) fn lines(entry: &Entry) -> Vec<String> {
         )
     }));
     let last = match has_checked_all(&entry.record) {
-        true => "No new input came any more, so these seem to be all that there are.",
+        true => "The search only repeated these inputs, so they seem to be all that there are.",
         false => "That is no proof: it may still fail on an input that was not tried.",
     };
     lines.extend(entry.has_passed().then(|| last.into()));

@@ -283,7 +283,7 @@ pub(super) fn reasons(entry: &Entry, fault: &Counterexample<Case>) -> Vec<String
         let reference =
             (about.reference.as_ref()).filter(|_| !entry.doubt().is_some_and(Doubt::is_of_answer));
         lines.extend(
-            reference.map(|name| format!("The expected answer is that of {}.", printable(name))),
+            reference.map(|name| format!("The expected answer comes from {}.", printable(name))),
         );
     }
     let rests_on_validator = fault.input.origin.is_drawn()
@@ -342,16 +342,17 @@ fn smallness(entry: &Entry, fault: &Counterexample<Case>) -> Option<String> {
         Smallness::Proven { smaller } => {
             format!("No smaller input fails: all {} were run.", grouped(smaller))
         }
-        Smallness::Shrunk => "Shrunk as far as edits go, but not proven smallest.".into(),
+        Smallness::Shrunk => "The input was shrunk, but is not proven smallest.".into(),
         Smallness::Stalled => {
-            "Shrunk until edits stopped helping; --shrink-time tries for longer.".into()
+            "Shrinking stopped finding smaller inputs; raise --shrink-time to try for longer."
+                .into()
         }
         Smallness::OutOfRuns => format!(
             "Shrinking used up its {} runs, so a smaller input may fail too.",
             grouped(Plan::DEFAULT_SHRINK_RUNS)
         ),
         Smallness::OutOfTime => {
-            "Shrinking was cut short by the clock; --shrink-time gives it longer.".into()
+            "Shrinking was cut short by the clock; raise --shrink-time to try for longer.".into()
         }
         Smallness::Unfinished => return None,
     })

@@ -41,7 +41,7 @@ fn classify(path: PathBuf, only: Option<Language>) -> Option<Result<NumberedFile
     {
         let stem = path.file_stem()?.to_string_lossy().to_lowercase();
         let why = if SLOW_ON_PURPOSE.iter().any(|it| stem.starts_with(it)) {
-            "its name is that of a brute force"
+            "its name suggests a brute force"
         } else {
             return Some(Ok(NumberedFile {
                 path,
@@ -63,7 +63,7 @@ fn classify(path: PathBuf, only: Option<Language>) -> Option<Result<NumberedFile
             }),
             Ok(_),
         ) => {
-            format!("too little says that it solves {number}: {objection}")
+            format!("it may not be a solution of {number}: {objection}")
         }
         (Ok(found), Ok(language)) => {
             let number = Some(found.number);

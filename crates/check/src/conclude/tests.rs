@@ -290,7 +290,9 @@ fn a_search_that_was_cut_short_says_what_it_lacks() {
     let doubt = conclusion.doubt().unwrap();
     assert_eq!(doubt.code(), "too_few_inputs");
     assert!(
-        doubt.to_string().ends_with("a longer --time, or none."),
+        doubt
+            .to_string()
+            .ends_with("a longer --time, or leave that option out."),
         "{doubt}"
     );
 }
@@ -300,7 +302,7 @@ fn a_count_far_from_its_bound_is_named_unless_the_user_or_the_rules_hold_it_down
     let low = || searched(999, true);
     assert_eq!(
         conclude(&low()).doubt().unwrap().to_string(),
-        "The search took n only up to 999, and the rules allow 2,000; a --generator of large inputs would settle it."
+        "The search took n only up to 999, and the rules allow 2,000; pass a --generator that prints large inputs."
     );
     assert_eq!(verdict(low(), |_| {}), "bound_unreached");
     assert_eq!(verdict(searched(1000, true), |_| {}), "pass");

@@ -56,7 +56,7 @@ impl Keys {
             Value::Null => Mapping::new(),
             other => {
                 let why = format!(
-                    "`{}` stands where keys should",
+                    "`{}` is a single value where keys were expected",
                     yaml::words(&other).join(" ")
                 );
                 return Err(FormatError::invalid(file, why));
@@ -187,7 +187,7 @@ impl Ledger {
             let bearings = files.map(|it| bearing_of(it.strip_prefix(&self.home).unwrap_or(&it)));
             if let Some(bearing) = bearings.max() {
                 let why = match path.exists() {
-                    true => "banrye knows no use for it there",
+                    true => "banrye does not expect such a file there",
                     false => "it is a link to nothing",
                 };
                 self.leave(bearing, self.name_of(&path), why);

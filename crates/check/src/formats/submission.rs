@@ -104,7 +104,7 @@ impl Expectation {
         let required = listed(&self.required);
         (!is_met).then(|| match self.required == Grade::FAILURES {
             true => format!("fails no test{place}"),
-            false => format!("gets {required} on no test{place}"),
+            false => format!("should get {required}, but gets it on no test{place}"),
         })
     }
 }

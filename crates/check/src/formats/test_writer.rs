@@ -89,7 +89,7 @@ impl TestWriter {
         {
             return Err(FormatError::unsupported(
                 &folder,
-                "groups, beside which no test may stand",
+                "groups, and the format allows no test beside them",
             ));
         }
         Ok(Self {

@@ -101,7 +101,7 @@ pub(super) fn leave_out_the_rest(
     {
         let rules_to_paste = shlex::try_quote(&rules).unwrap_or_default();
         notes.push(Note::FromReader(format!(
-            "For want of a validator, the rules are guessed:  --input {rules_to_paste}"
+            "There is no usable validator, so the rules are guessed:  --input {rules_to_paste}"
         )));
         validity.stated = Some(
             parts

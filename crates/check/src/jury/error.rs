@@ -171,7 +171,7 @@ impl From<FileError> for ProblemError {
         );
         let mut error = Self::new(error, file);
         error.advice_if_common = doubts_inputs.then_some(
-            "If that is no input of the problem, correct what made it. In --input, `;` starts a \
+            "If the statement forbids that input, correct the rules or the generator. In --input, `;` starts a \
              new line and `a[n]` is a list.",
         );
         error
@@ -222,8 +222,10 @@ fn describe(error: &FileError) -> String {
             words,
             ..
         } => format!("{file} fails{}: {words}", on(occasion)),
-        FileError::Refuses { file } => format!("{file} refuses it as no input of the problem"),
-        FileError::TooSlow { file } => format!("{file} itself is too slow on them"),
+        FileError::Refuses { file } => {
+            format!("{file} refuses the input as invalid, by exiting with status 43")
+        }
+        FileError::TooSlow { file } => format!("{file} itself is too slow on such inputs"),
         FileError::InvalidFile { file, complaint } => {
             format!("{file} is not a valid input; {}", complaint)
         }
@@ -239,7 +241,7 @@ fn describe(error: &FileError) -> String {
             )
         }
         FileError::NothingValid { input, complaint } => format!(
-            "no valid input could be drawn; of {}, {complaint}. Mend the validator if it is wrong, or else give a sample or a generator",
+            "no valid input could be drawn; banrye tried {}, and {complaint}. Fix the validator if it is wrong, or else give a sample or a generator",
             quoted(input)
         ),
         FileError::PrintsNothing { file } => {
@@ -258,7 +260,7 @@ fn describe(error: &FileError) -> String {
             "{file} ignores its seed, and printed only one distinct input; seed its random numbers from its first argument"
         ),
         FileError::GeneratorDoesNotRepeat { file } => format!(
-            "{file} does not repeat itself; take all its randomness from the seed in its first argument"
+            "{file} does not repeat itself with the same seed; take all its randomness from the seed in its first argument"
         ),
         FileError::StoredAnswerDiffers {
             stored: (file, stored),
@@ -280,11 +282,11 @@ fn describe(error: &FileError) -> String {
             let [input, one, another] = [input, one, another].map(quoted);
             if first == other {
                 format!(
-                    "the reference {first} does not repeat itself on the input {input}: it prints {one}, then {another}"
+                    "the reference {first} does not repeat itself on the input {input}: it prints {one}, then {another}; look for randomness or uninitialised memory in it"
                 )
             } else {
                 format!(
-                    "the references disagree on the input {input}: {first} prints {one}, {other} prints {another}"
+                    "the references disagree on the input {input}: {first} prints {one}, {other} prints {another}; fix or remove the wrong one, or pass --checker if both are right"
                 )
             }
         }
@@ -293,7 +295,7 @@ fn describe(error: &FileError) -> String {
             reference: (name, answer),
             words,
         } => format!(
-            "the reference {name} {} on the input {}, so its answer {} cannot be trusted",
+            "the reference {name} {} on the input {}, so its answer {} cannot be trusted; fix it, or pass another with --reference",
             words
                 .as_ref()
                 .map_or("reads an uninitialised variable".into(), |words| format!(

@@ -152,7 +152,9 @@ impl fmt::Display for LaxSign {
                 "there is no reference to show that the input has an answer".into()
             }
             Self::ReferenceRefuses { file } => {
-                format!("{file} refuses some inputs, and cannot tell of one so large")
+                format!(
+                    "{file} refuses some inputs, and is too slow to say whether this one is valid"
+                )
             }
             Self::ReferenceCannotAnswer { file } => {
                 format!("{file} cannot answer it either, though it answers far larger ones")

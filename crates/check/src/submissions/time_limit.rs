@@ -188,7 +188,7 @@ pub(super) fn about_time(rows: &[Row<'_>], timing: &Timing, limit: Duration) -> 
         return lines;
     };
     lines.push(format!(
-        "The slowest that must be in time takes {low:.2} s: {}.",
+        "The slowest submission that must be in time takes {low:.2} s: {}.",
         row.submission.source.name
     ));
     let slow = rows.iter().filter(|it| it.submission.must_time_out());
@@ -203,7 +203,7 @@ pub(super) fn about_time(rows: &[Row<'_>], timing: &Timing, limit: Duration) -> 
         if row.was_stopped() { " or more" } else { "" },
     );
     lines.push(format!(
-        "The quickest that must not takes {high:.2} s{or_more}: {}.",
+        "The quickest that must time out takes {high:.2} s{or_more}: {}.",
         row.submission.source.name
     ));
     let (least, most) = (low * timing.above_accepted, high / timing.below_slow);
@@ -212,7 +212,7 @@ pub(super) fn about_time(rows: &[Row<'_>], timing: &Timing, limit: Duration) -> 
         timing.above_accepted, timing.below_slow
     );
     lines.push(match (low < high, least <= most) {
-        (false, _) => "No limit separates them.".into(),
+        (false, _) => "No limit separates them; add tests that are harder for the one that must time out.".into(),
         (_, false) => format!("Limits from {low:.2} s to {high:.2} s separate them, but none of those keeps {margins}."),
         _ => format!("Limits from {low:.2} s to {high:.2} s separate them, and {least:.2} s to {most:.2} s with {margins}."),
     });

@@ -6,7 +6,7 @@ pub(super) enum GateError {
     Slower(Vec<String>),
     #[error("{}", .0.join("\nerror: "))]
     Wrong(Vec<String>),
-    #[error("the gate cannot vouch for this change:\n  {}", .0.join("\n  "))]
+    #[error("the gate cannot judge this change:\n  {}", .0.join("\n  "))]
     Incomparable(Vec<String>),
     #[error("usage: cargo bench --bench NAME -- --gate REV, where REV is a git revision")]
     Usage,
@@ -14,7 +14,7 @@ pub(super) enum GateError {
     NoSolver(String),
     #[error("two benchmarks are named {0}; rename one")]
     SameName(String),
-    #[error("the generator of {0} gives no usable input")]
+    #[error("the generator of {0} gives no usable input; make it build inputs that pass `.filter`")]
     NoInputs(String),
     #[error(
         "the gate needs valgrind, which runs on Linux; install it, as with \

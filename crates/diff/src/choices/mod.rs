@@ -33,6 +33,8 @@ use tape::{Recorder, Replay, Tape, Token};
 /// lean towards boundaries, repeats and near-repeats. [`below`](Self::below),
 /// [`range`](Self::range), [`one_in`](Self::one_in) and [`pick`](Self::pick) do not.
 ///
+/// A case whose generator recurses out of control is dropped.
+///
 /// Bytes give the simplest choice once they run out, so a [`Problem`](crate::Problem)'s generator
 /// must finish on endless zeros: no loop may wait for a lucky choice.
 ///

@@ -54,7 +54,7 @@ pub(super) enum DefinitionError {
         file: PathBuf,
         error: std::io::Error,
     },
-    #[error("{}, line {line}: {expected} was expected; mend the entry or delete it", file.display())]
+    #[error("{}, line {line}: {expected} was expected; correct the entry or delete it", file.display())]
     DamagedFindings {
         file: PathBuf,
         line: usize,

@@ -62,6 +62,7 @@ pub use ulps::Ulps;
 ///
 /// The closures may borrow, and then the type is `Diff<I, O, &'a ()>`. They may keep state too, but
 /// a search runs them in a process of its own, so the caller does not see what they change.
+/// Each function sees the input as it was generated, even if another changed it through a `Cell`.
 ///
 /// By default a search has a random seed, and ends after 100,000 cases or five seconds. In a test on
 /// Linux, it then goes on in an instrumented copy of the test for as long as that finds new branches.
@@ -284,7 +285,8 @@ impl<'a, I: Debug, O: Debug> Diff<I, O, &'a ()> {
 
     /// Climbs to the input on which a solver is slowest, for two seconds or the
     /// [`time`](Self::time) that was set. Lists grow no further once a call takes a fiftieth of
-    /// the time limit. No answer is checked.
+    /// the time limit, and those with no upper bound reach 4,096. No answer is checked. The climb
+    /// depends on the clock, so keep the input and not the seed.
     ///
     /// # Panics
     /// If there is no such solver, or it fails on the way.
@@ -348,7 +350,8 @@ impl<'a, I: Debug, O: Debug> Diff<I, O, &'a ()> {
     }
 
     /// Sets how long one call of a solver may take: five seconds by default. On Linux, time spent
-    /// waiting for a processor does not count.
+    /// waiting for a processor does not count. The oracle and the generator get four times as
+    /// long, and at least 20 seconds.
     pub fn time_limit(mut self, limit: Duration) -> Self {
         self.settings().limits.time = limit;
         self

@@ -282,7 +282,7 @@ impl Target for DiffTarget<'_> {
         let file = findings.file().display();
         Some(match saved {
             Ok(()) => {
-                format!("Saved in {file}, to be committed. Tests and the fuzzer run it first.")
+                format!("Saved in {file}. Commit that file: tests and the fuzzer run it first.")
             }
             Err(error) => format!("It could not be saved in {file}: {error}"),
         })

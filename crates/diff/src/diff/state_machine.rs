@@ -36,7 +36,7 @@ where
     /// `next` chooses an operation knowing the model's state, and `apply` is the oracle.
     ///
     /// If `next` chooses among no alternatives, as with `choose(&[])`, that step is left out, so
-    /// a run ends in a state that has no legal move.
+    /// a run ends in a state that has no legal move. `next` must not depend on the order of a hash map.
     ///
     /// ```
     /// #[derive(Debug)]

@@ -28,9 +28,9 @@ pub(crate) enum Unguided {
     SwitchedOff,
     #[error("that needs Linux")]
     NotLinux,
-    #[error("that needs a test that cargo has built and runs")]
+    #[error("guidance works only in a test that cargo runs")]
     NoCargo,
-    #[error("a coverage tool is at work")]
+    #[error("a coverage tool is running")]
     Coverage,
     #[error("the instrumented copy did not build; see {}", .0.display())]
     Failed(PathBuf),

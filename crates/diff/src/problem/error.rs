@@ -4,7 +4,9 @@ use banrye_engine::{Error, ProblemError};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RustProblemError {
-    #[error("neither the oracle nor the second check of {problem} decides {input:?}")]
+    #[error(
+        "neither the oracle nor the second check of {problem} decides {input:?}; make `second_check` answer every input on which `oracle` gives up"
+    )]
     Undecided {
         problem: &'static str,
         input: String,
@@ -28,7 +30,7 @@ pub enum RustProblemError {
         right: String,
     },
     #[error(
-        "the generator of {problem} has gone blind: {cases} cases miss the known faults {}",
+        "the generator of {problem} is too weak: {cases} cases miss the known faults {}; add a family of inputs that catches them",
         faults.join(", ")
     )]
     BlindGenerator {

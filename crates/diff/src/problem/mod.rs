@@ -39,12 +39,13 @@ pub trait Problem: Debug + Sized + 'static {
     const SOLVERS: &'static [Solver<Self>];
     /// The generator: each case comes from one family, drawn by weight.
     const FAMILIES: &'static [Family<Self>];
-    /// Solvers that are wrong on purpose. A generator that misses one has gone blind.
+    /// Solvers that are wrong on purpose. `verify` is an error if 2,000 generated cases miss one.
     const FAULTS: &'static [Solver<Self>] = &[];
     /// Inputs with known answers, which run before any other case.
     const CORPUS: &'static [Pair] = &[];
 
-    /// Reads an input.
+    /// Reads an input. The shrinker edits text and keeps what parses, so a lax parser gives invalid
+    /// counterexamples. It must accept whatever [`Problem::print`] writes.
     ///
     /// # Errors
     /// When the text breaks a rule of the statement. The message gives the position and the rule.

@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 #[non_exhaustive]
 pub enum Error {
     /// The search was limited to cases that the problem does not have.
-    #[error("this search has no case of {problem} to run")]
+    #[error(
+        "this search has no case of {problem} to run; allow more with `.cases`, or leave out `.only`"
+    )]
     NoCases {
         /// The problem's name.
         problem: String,

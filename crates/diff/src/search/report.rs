@@ -174,8 +174,7 @@ impl FailureReport {
         }
         notes.extend(symptom.notes.iter().cloned());
         if !symptom.role.is_solver() {
-            notes
-                .push("No solver is at fault, but none can be judged until this is mended.".into());
+            notes.push("No solver is at fault, but none can be judged until this is fixed.".into());
         } else if symptom.kind == FailureKind::Hang {
             notes.push("If it is only slow, allow more with `.time_limit`.".into());
         }

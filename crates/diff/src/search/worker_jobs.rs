@@ -131,7 +131,7 @@ impl JobRunner<'_> {
             is_traced: matches!(job, Job::Trace(..)) && !traces_crash,
             last_words: &|loss: &Loss| {
                 format!(
-                    "{}: {} {}\n  With seed {}. It has no process of its own, so this one ends here.",
+                    "{}: {} {}\n  With seed {}. It runs in the test's own process, so the test ends here, with no shrinking.",
                     name,
                     loss.role.name(&solvers),
                     loss.cause(),

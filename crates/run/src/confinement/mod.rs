@@ -95,24 +95,26 @@ pub(crate) fn refusals(access: &Access, build: Option<&Path>) -> Vec<String> {
         DeniedAccess::Change(path) => {
             match build.as_ref().and_then(|it| path.strip_prefix(it).ok()) {
                 Some(name) => format!(
-                    "It was refused to write {} beside its own source. Only its current folder is writable.",
+                    "It was refused permission to write {} beside its own source. Only its current folder is writable.",
                     name.display()
                 ),
                 None => format!(
-                    "It was refused to change {}, which is outside its scratch folder. --allow PATH opens a place.",
+                    "It was refused permission to change {}, which is outside its scratch folder. To permit that, pass --allow PATH.",
                     path.display()
                 ),
             }
         }
         DeniedAccess::Read(path) => format!(
-            "It was refused to read {}, which is neither its source nor the system's. --allow PATH opens a place.",
+            "It was refused permission to read {}, which is neither its source nor the system's. To permit that, pass --allow PATH.",
             path.display()
         ),
         DeniedAccess::Network(address) => format!(
             "It was refused a network connection{}. Judges allow none.",
             (address.as_ref()).map_or(String::new(), |it| format!(", to {it}"))
         ),
-        DeniedAccess::Signal => "It was refused to signal a process that is not its own.".into(),
+        DeniedAccess::Signal => {
+            "It was refused permission to signal a process that is not its own.".into()
+        }
     };
     locked(&access.refusals).iter().map(describe).collect()
 }

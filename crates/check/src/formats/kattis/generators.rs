@@ -327,7 +327,7 @@ impl Rules<'_> {
         let command = command.replace("{count}", &count.to_string());
         let words = shlex::split(&command).unwrap_or_default();
         let Some((program, arguments)) = words.split_first() else {
-            let why = format!("`{command}` is no command for {place}");
+            let why = format!("`{command}` is not a valid command for {place}");
             return Err(FormatError::invalid(&self.file, why));
         };
         let arguments = arguments

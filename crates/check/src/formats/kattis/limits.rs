@@ -45,8 +45,10 @@ fn plain_keys(ledger: &mut Ledger, name: &str, lone_key: Option<&str>) -> Result
     };
     let lines = text.lines().map(str::trim);
     for line in lines.filter(|it| !it.is_empty() && !it.starts_with([';', '#', '['])) {
-        let (key, value) = (lone_key.map(|key| (key, line)).or(line.split_once('=')))
-            .ok_or_else(|| FormatError::invalid(file, format!("`{line}` is no `key = value`")))?;
+        let (key, value) =
+            (lone_key.map(|key| (key, line)).or(line.split_once('='))).ok_or_else(|| {
+                FormatError::invalid(file, format!("`{line}` is not of the form `key = value`"))
+            })?;
         let value = match value.trim().split_at_checked(1) {
             Some((quote @ ("'" | "\""), rest)) => rest.split(quote).next(),
             _ => value.split(';').next(),

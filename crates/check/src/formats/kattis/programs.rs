@@ -136,6 +136,6 @@ fn find(home: &Path, name: &str, entry: Option<&str>) -> Result<Option<SourceFil
     }
     match &sources[..] {
         [(file, language)] => Ok(Some(SourceFile::new(name, file.clone(), language.clone()))),
-        _ => refused("its entry point is not plain"),
+        _ => refused("banrye cannot tell which file is its entry point"),
     }
 }

@@ -295,7 +295,7 @@ impl BuildError {
     pub(crate) fn of_machine(tool: &Path, complaint: &str) -> Self {
         let words: Vec<_> = complaint.split_whitespace().take(60).collect();
         let said = match words.is_empty() {
-            true => "it fails without a word".into(),
+            true => "it fails and prints no message".into(),
             false => words.join(" "),
         };
         let tool = tool.into();
