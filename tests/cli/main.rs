@@ -19,6 +19,8 @@ mod data_files;
 mod evidence;
 mod folders;
 mod functions;
+#[cfg(unix)]
+mod guides;
 mod habits;
 mod html;
 mod interactive;
