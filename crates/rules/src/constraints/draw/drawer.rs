@@ -10,9 +10,10 @@ use crate::constraints::error::Breach;
 use crate::constraints::expr::{Expr, Int, bits, saturated};
 use crate::constraints::forecast::Forecast;
 use crate::constraints::interval::Span;
-use crate::constraints::program::{Either, FieldId, Graph, Kind, Number, Step, Word, visit};
+use crate::constraints::program::{Either, Field, FieldId, Graph, Kind, Number, Step, Word, visit};
 use crate::constraints::state::State;
 use crate::constraints::walk::Chooser;
+use crate::shapes::Position;
 use banrye_engine::input::drawn::LARGEST_FILE;
 
 /// Attempts at one round or branch. From the third on, values ignore their shapes.
@@ -104,13 +105,17 @@ impl<'a> Drawer<'a> {
             },
             _ if distinct || about.sorted => {
                 let values = &mut self.prepared[field];
+                let at = match is_drawn_whole(about) {
+                    true => Position::ALONE.item(at.row * at.len + at.index, at.rows * at.len),
+                    false => at,
+                };
                 if values.is_empty() {
                     *values = column.all(range, at, distinct);
                     if about.sorted {
                         values.sort_unstable();
                     }
                 }
-                range.nearest(values[at.index as usize].clone())
+                range.nearest(values[at.index as usize % values.len()].clone())
             }
             _ => column.next(range, at),
         }
@@ -226,6 +231,11 @@ impl<'a> Drawer<'a> {
         }
         Some(())
     }
+}
+
+/// Whether it is a matrix of distinct values. Row by row, the last would take too long to find.
+fn is_drawn_whole(field: &Field) -> bool {
+    field.distinct.is_some() && field.outer_dimensions == 1 && !field.sorted && !field.is_word
 }
 
 /// Whether the rest of a block may keep its rules when a field lies in a span.
@@ -363,9 +373,12 @@ impl Chooser for Drawer<'_> {
         let depth = state.frames.len();
         let frame = &state.frames[depth - 1];
         self.failures.resize(depth, 0);
-        self.prepared[frame.of.fields.clone()]
-            .iter_mut()
-            .for_each(Vec::clear);
+        for id in frame.of.fields.clone() {
+            let field = &state.program.fields[id];
+            if !is_drawn_whole(field) || depth < field.loops.len() {
+                self.prepared[id].clear();
+            }
+        }
         match &frame.of.graph {
             _ if frame.len > 2 * LARGEST_FILE => Err(Breach::TooLarge),
             Some(graph) => self

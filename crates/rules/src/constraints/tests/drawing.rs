@@ -106,3 +106,10 @@ fn saved_inputs_may_be_spaced_loosely_but_not_broken_elsewhere() {
     assert_eq!(constraints.validate(b"2\n1.0 a b\n2.5 c\n"), Ok(()));
     assert!(constraints.admits(b"2 1.0 a\n2.5 c\n").is_err());
 }
+
+#[test]
+fn a_large_matrix_may_be_a_permutation() {
+    let constraints = parse("n: 10000; a[n][2]: 1..2n distinct");
+    let drawn = largest(&constraints, 1, 20_000).unwrap();
+    assert_eq!(constraints.validate(&drawn.text), Ok(()));
+}
