@@ -256,6 +256,11 @@ impl Test<Case> for Rechecked<'_> {
                 }
                 None
             }
+            // A reference that reads past its memory may crash only now, on what it was never meant to get.
+            Trial::Skipped(skip) if input.origin.is_drawn() => {
+                self.keep_skip(input, &skip);
+                return Ok(Confirmation::Unfounded);
+            }
             Trial::Skipped(skip) => return Err(Error::Problem(skip.why)),
         };
         // One time-out can be the machine's doing.
