@@ -20,7 +20,9 @@ pub(super) fn on_fallback(fallback: &WarmFallback) -> String {
 
 /// On the problem, and on the inputs that got no verdict.
 pub(super) fn on_inputs(record: &Record) -> Vec<String> {
-    let on_problem = record.about.notes.iter().map(Note::describe);
+    let on_problem = record.about.notes.iter();
+    let bears = |it: &&Note| !(record.is_named && matches!(it, Note::OnlyFixedCases));
+    let on_problem = on_problem.filter(bears).map(Note::describe);
     on_problem.chain(on_skips(&record.outcome.tally)).collect()
 }
 

@@ -52,11 +52,12 @@ pub enum FileError {
         words: String,
         timed_out: bool,
     },
-    /// A reference that should meet the limits does not, on inputs that banrye drew.
     /// The reference says that the input breaks a promise of the statement.
     Refuses {
         file: String,
+        input: Excerpt,
     },
+    /// A reference that should meet the limits does not, on inputs that banrye drew.
     TooSlow {
         file: String,
     },
@@ -222,8 +223,11 @@ fn describe(error: &FileError) -> String {
             words,
             ..
         } => format!("{file} fails{}: {words}", on(occasion)),
-        FileError::Refuses { file } => {
-            format!("{file} refuses the input as invalid, by exiting with status 43")
+        FileError::Refuses { file, input } => {
+            format!(
+                "{file} refuses {} as invalid, by exiting with status 43",
+                quoted(input)
+            )
         }
         FileError::TooSlow { file } => format!("{file} itself is too slow on such inputs"),
         FileError::InvalidFile { file, complaint } => {

@@ -60,7 +60,7 @@ impl Instrumented {
         let has_a_vote =
             sound.is_none_or(|sound| *self.has_a_vote.get_or_init(|| ever_assents(sound())));
         Ok(has_a_vote.then(|| FileError::UnsoundReference {
-            input: Excerpt::of(&input.text),
+            input: self.helper.context.excerpt(&input.text),
             reference: (self.helper.name().into(), Excerpt::of(answer)),
             words: (self.helper.program().is_ok_and(|it| it.sanitized) && !run.succeeded())
                 .then(|| last_words(&run, &self.helper.context.limits)),

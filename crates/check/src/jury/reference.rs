@@ -144,9 +144,10 @@ impl Reference {
         match reply {
             Reply::Answer(run) => Ok(Some(run)),
             Reply::Refusal => {
+                let input = self.helper.context.excerpt(&input.text);
                 let file = self.helper.name().into();
                 Err(NoVerdict::Skip(
-                    ProblemError::from(FileError::Refuses { file }).acquitting(),
+                    ProblemError::from(FileError::Refuses { file, input }).acquitting(),
                 ))
             }
             Reply::NotAsked

@@ -178,7 +178,7 @@ impl JuryJudge {
         if self.is_deferred(input) {
             self.stored_layout_holds()?;
         }
-        let excerpt = Excerpt::of(&input.text);
+        let excerpt = self.authored.context.excerpt(&input.text);
         let reference = self.reference_names().next().map(str::to_owned);
         // It may yet print something, on another input.
         if let Some(error) = self
