@@ -52,6 +52,14 @@ fn an_unread_promise_accuses_no_one() {
         desk.write("README.md", STATEMENT.replace("</ul>", promise));
         desk.run(STRESS)
             .ends(4, &["Not read: \"The first number is the largest.\""]);
+        desk.run(&format!("{STRESS} --case nums=[0,1],k=2"))
+            .ends(4, &["Not read"]);
+        desk.write(
+            "brute.py",
+            python("return exit(43) if nums[0] < max(nums) else nums[0]"),
+        )
+        .run(STRESS)
+        .ends(4, &["refuses \"nums = [", "in constraints.txt.\n"]);
     }
 }
 
@@ -119,7 +127,7 @@ Output
             "g++",
             "a.cpp",
             "class Echo { public: Echo(long long n) {} string text(string s) { return s; } vector<vector<char>> grid(vector<vector<char>>& g) { return g; } \
-            TreeNode* tree(TreeNode* t) { return t; } ListNode* list(ListNode* l) { return l->next; } double real(double x, bool b) { return x * b; } void clear() {} };",
+            TreeNode* tree(TreeNode* t) { return t; } ListNode* list(ListNode* l) { auto go = [&](this auto&& go, int n) -> ListNode* { return n ? go(0)->next : l; }; return go(1); } double real(double x, bool b) { return x * b; } void clear() {} };",
         ),
         (
             "rustc",

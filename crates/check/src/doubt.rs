@@ -37,6 +37,8 @@ pub enum Doubt {
     UnreadStatement {
         unread: Vec<String>,
         unbounded: Vec<String>,
+        /// Whether the brute force has refused some input.
+        has_refused: bool,
     },
     /// Only the reference is a function, and the solution failed its first case.
     ProgramAmongFunctions,
@@ -176,11 +178,12 @@ impl fmt::Display for Doubt {
             Self::UntriedRuntime { runtime, why } => format!("Judges offer {runtime}, which may be fast enough, but {why}."),
             Self::UncheckedOverflow => "The program overflows only on inputs whose answers were not checked. Use a wider type or, if the overflow is meant, pass a faster --reference.".into(),
             Self::GuessedRules => "The rules are guessed. Give the statement's with --input, or check the file that `banrye draft` writes and delete its `# unsure` comments.".into(),
-            Self::UnreadStatement { unread, unbounded } => format!(
+            Self::UnreadStatement { unread, unbounded, has_refused } => format!(
                 "The rules are a guess, so an input may be one that the statement forbids.\n{}{}\
-                 Describe every parameter with --input or in constraints.txt, and let the brute force exit with 43 on an input that breaks a promise.",
+                 Describe every parameter with --input or in constraints.txt{}.",
                 String::from_iter(unread.iter().map(|it| format!("Not read: \"{it}\"\n"))),
-                String::from_iter((!unbounded.is_empty()).then(|| format!("No bound was found for {}.\n", unbounded.join(", "))))
+                String::from_iter((!unbounded.is_empty()).then(|| format!("No bound was found for {}.\n", unbounded.join(", ")))),
+                if *has_refused { "" } else { ", and let the brute force exit with 43 on an input that breaks a promise" }
             ),
             Self::ProgramAmongFunctions => "The reference is a function and the solution is a program, which may expect another input. It is given a JSON value a line, and must print its result as JSON.".into(),
             Self::SeveralAnswers { sentence } => format!(

@@ -1,8 +1,8 @@
-// section imports
 import java.math.*;
 import java.util.*;
 import java.util.function.*;
 import java.util.stream.*;
+@source
 // section ListNode
 class ListNode {
     int val;
@@ -24,7 +24,7 @@ class Pair<K, V> extends java.util.AbstractMap.SimpleImmutableEntry<K, V> {
     Pair(K key, V value) { super(key, value); }
     @Override public int hashCode() { return java.util.Objects.hashCode(getKey()) * 31 + java.util.Objects.hashCode(getValue()); }
 }
-// section values
+// section all
 class Main {
     static byte[] input;
     static int at;
@@ -59,14 +59,14 @@ class Main {
         for (at += sign < 0 ? 1 : 0; input[at] >= '0' && input[at] <= '9'; at++) value = value * 10 + input[at] - '0';
         return sign * value;
     }
-
+// section word(
     static String word() {
         peek();
         int start = at;
         while (input[at] != ',' && input[at] != ']' && input[at] != '\n') at++;
         return new String(input, start, at - start);
     }
-
+// section text(
     static String text() {
         peek();
         int start = ++at, end = start;
@@ -77,7 +77,7 @@ class Main {
         at++;
         return new String(input, start, end - start);
     }
-
+// section show(
     static void show(Object value) {
         if (value instanceof String || value instanceof Character) {
             shown.append('"');
@@ -96,12 +96,12 @@ class Main {
                 show(java.lang.reflect.Array.get(value, next));
             }
             shown.append(']');
-// section show-linked
+// section show( linked
         } else if (value instanceof ListNode) {
             java.util.ArrayList<Object> values = new java.util.ArrayList<>();
             for (ListNode node = (ListNode) value; node != null; node = node.next) values.add(node.val);
             show(values);
-// section show-tree
+// section show( tree
         } else if (value instanceof TreeNode) {
             java.util.ArrayList<Object> nodes = new java.util.ArrayList<>();
             nodes.add(value);
@@ -114,7 +114,7 @@ class Main {
             }
             while (nodes.get(nodes.size() - 1) == null) nodes.remove(nodes.size() - 1);
             show(nodes);
-// section values
+// section show(
         } else {
             shown.append(value);
         }
@@ -141,8 +141,10 @@ class Main {
         return nodes[0];
     }
 // section function
-    static void call() throws Throwable CALLS
+    static void call() throws Throwable { @calls }
 // section class
+    static @class made;
+
     static void call() throws Throwable {
         String[] names = new String[open()];
         for (int next = 0; more(); next++) names[next] = text();
@@ -150,17 +152,22 @@ class Main {
         for (String name : names) {
             shown.append(made == null ? '[' : ',');
             open();
-            CALLS
+            @calls
             more();
         }
         shown.append(']');
     }
-// section end
-    METHODS
+// section all
     public static void main(String[] words) throws Throwable {
-        input = System.in.readAllBytes();
+        input = new byte[System.in.available() + 1];
+        for (int count; (count = System.in.read(input, at, input.length - at)) > 0; ) {
+            if ((at += count) == input.length) input = java.util.Arrays.copyOf(input, 2 * at);
+        }
+        at = 0;
+        shown.append((char) 0x1e);
         call();
-        System.out.print(shown.insert(0, (char) 0x1e).append('\n'));
+        byte[] bytes = shown.append('\n').toString().getBytes(java.nio.charset.StandardCharsets.UTF_8);
+        System.out.write(bytes, 0, bytes.length);
         System.out.flush();
     }
 }

@@ -1,6 +1,6 @@
-// section start
 #include <bits/stdc++.h>
-// section using
+// section leetcode
+// Programmers supplies none, and a solution there may have a global with a name from `std`.
 using namespace std;
 // section ListNode
 struct ListNode {
@@ -15,7 +15,8 @@ struct TreeNode {
     TreeNode(int val = 0, TreeNode* left = nullptr, TreeNode* right = nullptr)
         : val(val), left(left), right(right) {}
 };
-// section values
+// section all
+// These come before the solution, whose macros would change them.
 namespace banrye {
 static std::string input, shown;
 static char* at;
@@ -154,22 +155,24 @@ template <class Result, class Argument> void show_both(const Result& result, con
     shown += ']';
 }
 }  // namespace banrye
+@source
 // section function
 signed main() {
     banrye::start();
-    CALLS
+    @calls
     banrye::finish();
 }
 // section class
 signed main() {
     banrye::start();
+    static @class* made;
     std::vector<std::string> names;
     banrye::take(names);
     banrye::skips('[');
     for (const std::string& name : names) {
         banrye::shown += banrye::shown.empty() ? '[' : ',';
         banrye::skips('[');
-        CALLS
+        @calls
         banrye::skips(']');
     }
     banrye::shown += ']';

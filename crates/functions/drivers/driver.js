@@ -1,3 +1,4 @@
+@source
 // section ListNode
 function ListNode(val = 0, next = null) {
   this.val = val;
@@ -32,7 +33,7 @@ function $toTree(values, depth) {
   }
   return nodes[0] ?? null;
 }
-// section show
+// section all
 function $show(value) {
   if (value === undefined || value === null) return "null";
   if (typeof value === "string") return JSON.stringify(value);
@@ -55,13 +56,11 @@ function $show(value) {
   return `[${shown.join(",")}]`;
 }
 
-function $read() {
-  return JSON.parse(`[${require("fs").readFileSync(0, "utf8").slice(0, -1).replaceAll("\n", ",")}]`);
-}
+function $call($name, $values) { @calls }
+
+const $input = JSON.parse(`[${require("fs").readFileSync(0, "utf8").slice(0, -1).replaceAll("\n", ",")}]`);
 // section function
-process.stdout.write(`\x1e${$show((CALLS)(...$read()))}\n`);
+process.stdout.write(`\x1e${$show($call("", $input))}\n`);
 // section class
 let $made;
-const $calls = { CALLS };
-const [$names, $values] = $read();
-process.stdout.write(`\x1e[${$names.map((name, at) => $show($calls[name](...$values[at]))).join(",")}]\n`);
+process.stdout.write(`\x1e[${$input[0].map((name, at) => $show($call(name, $input[1][at]))).join(",")}]\n`);

@@ -1,6 +1,7 @@
-# section recursion
-import sys as _sys
-
+from __future__ import annotations
+@supplied
+import json as _json, sys as _sys
+# section leetcode
 _sys.setrecursionlimit(550_000)
 # section ListNode
 class ListNode:
@@ -30,7 +31,8 @@ def _to_tree(values, depth):
             node.left = children.pop() if children else None
             node.right = children.pop() if children else None
     return nodes[0] if nodes else None
-# section show
+# section all
+@source
 def _to_plain(value):
     if hasattr(value, "left"):
         nodes = [value]
@@ -54,32 +56,24 @@ def _to_plain(value):
 def _show(result):
     if result.__class__ is (0).__class__:
         return f"{result}"
-    from json import dumps
+    return _json.dumps(result, separators=(",", ":"), ensure_ascii=False, default=_to_plain)
 
-    return dumps(result, separators=(",", ":"), ensure_ascii=False, default=_to_plain)
+
+def _drive(read=_sys.__stdin__.readline, parse=_json.loads):
 # section function
-def _drive():
-    import sys
-    from json import loads
+    def take():
+        return parse(read())
 
-    values = loads("[" + sys.stdin.read()[:-1].replace("\n", ",") + "]")
-    CALLS
-    sys.__stdout__.write(f"\x1e{_show(result)}\n")
-
-
-_drive()
+    @calls
+    _sys.__stdout__.write(f"\x1e{_show(result)}\n")
 # section class
-def _drive():
-    import sys
-    from json import loads
-
-    names, arguments = loads(sys.stdin.readline())[::-1], loads(sys.stdin.readline())
-    results = []
-    for values in arguments:
-        name = names.pop()
-        CALLS
+    names, results = parse(read())[::-1], []
+    for values in parse(read()):
+        name, take = names.pop(), values.__iter__().__next__
+        @calls
         results.append("null" if result is None else _show(result))
-    sys.__stdout__.write(f"\x1e[{','.join(results)}]\n")
+    _sys.__stdout__.write(f"\x1e[{','.join(results)}]\n")
+# section all
 
 
 _drive()

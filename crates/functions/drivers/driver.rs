@@ -1,3 +1,5 @@
+#![allow(warnings)]
+@source
 // section Solution
 pub struct Solution;
 // section ListNode
@@ -25,7 +27,7 @@ impl TreeNode {
         Self { val, left: None, right: None }
     }
 }
-// section values
+// section all
 // A name of the solution's own comes before one from a glob.
 use banrye::supplied::*;
 
@@ -72,13 +74,6 @@ mod banrye {
     }
     plain!(i32 i64 u32 u64 usize f32 f64 bool);
 
-    impl Value for () {
-        fn take(_: &mut &str) {}
-        fn show(&self, shown: &mut String) {
-            shown.push_str("null");
-        }
-    }
-
     impl Value for String {
         fn take(input: &mut &str) -> Self {
             skips(input, "\"");
@@ -116,7 +111,10 @@ mod banrye {
             (!skips(input, "null")).then(|| <i32 as Value>::take(input))
         }
         fn show(&self, shown: &mut String) {
-            self.as_ref().map_or(&() as &dyn Value, |it| it).show(shown);
+            match self {
+                Some(value) => value.show(shown),
+                None => shown.push_str("null"),
+            }
         }
     }
 
@@ -162,7 +160,7 @@ mod banrye {
             values.show(shown);
         }
     }
-// section values
+// section all
 }
 
 fn main() {
@@ -171,7 +169,7 @@ fn main() {
     println!("\x1e{shown}");
 }
 // section function
-fn banrye_call(input: &mut &str, shown: &mut String) CALLS
+fn banrye_call(input: &mut &str, shown: &mut String) { @calls }
 // section class
 fn banrye_call(input: &mut &str, shown: &mut String) {
     let (names, mut made): (Vec<String>, _) = (banrye::Value::take(input), None);
@@ -179,7 +177,7 @@ fn banrye_call(input: &mut &str, shown: &mut String) {
     for name in names {
         shown.push(if made.is_none() { '[' } else { ',' });
         banrye::skips(input, "[");
-        CALLS
+        @calls
         banrye::skips(input, "]");
     }
     shown.push(']');

@@ -1,7 +1,9 @@
 //! When two results are the same.
 
+use regex_lite::Captures;
 use serde_json::Value;
 
+use crate::facts::sentences;
 use crate::pattern::pattern;
 use crate::signature::Signature;
 use crate::statement::Statement;
@@ -51,6 +53,8 @@ pub fn answers_of(statement: &Statement, signature: &Signature) -> Answers {
     let results = || signature.routines.iter().filter_map(|it| it.result);
     Answers {
         freedom: match any_order.is_match(&story) || is_of_all {
+            // Not every order is right, so a difference is left in doubt.
+            _ if pattern!(r"any order (that|which|as long)").is_match(&story) => Freedom::None,
             true if of_sets.is_match(&story) => Freedom::Everywhere,
             true => Freedom::Outermost,
             false => Freedom::None,
@@ -72,40 +76,78 @@ pub fn answers_of(statement: &Statement, signature: &Signature) -> Answers {
     }
 }
 
-/// The sentence by which more than one result may be right.
-pub fn several_answers(statement: &Statement, signature: &Signature) -> Option<String> {
+/// Whether a sentence leaves the result to the solution's choice.
+fn gives_choice(sentence: &str, is_built: bool, is_settled: bool) -> bool {
+    let harmless = pattern!(
+        r"(?i)\bany (number of|other|two|time)|\bif any\b|\bany answer .*(error|within 10)|任意(顺序|次|数量)|return (the (min|max|length|number|sum|total|lexicographically)|`?true)[^,]*$"
+    );
+    let sentence = &harmless.replace_all(sentence, "");
+    let sentence = &pattern!(r"(?i)\bany order\b( that| which| as long)?")
+        .replace_all(sentence, |it: &Captures<'_>| {
+            it.get(1).map_or("", |_| "any one")
+        });
+    let is_of_result = pattern!(r"(?i)return|answer|accept|correct|output|solution|返回|答案|반환");
+    let is_open = pattern!(
+        r"(?i)\b(return|output|accept) (\w+ )?any\b|\b(return|output|answer|solution).*\bany (of|one|valid|such|possible)\b|\bany .*\b(accepted|acceptable|correct|valid answer)|\brandom|任意一[个种]|任一|随机|아무"
+    );
+    // A count has one value, however many ways lead to it. What is built has one only if the
+    // statement says which of those that fit it is.
+    let has_rivals = pattern!(
+        r"(?i)\b(multiple|several|many|more than one) .*(answer|solution|result|way)|多[个种]|여러"
+    );
+    let asks_for_some = pattern!(
+        r"(?i)\b((find|construct|build|generate|representing|create) any|(re-?(order|arrange)|(find|construct|build|return) an?)\b.*\b((such|so|in a \w+) that|(that|which) (satisf|meet|fulfil)\w*))\b"
+    );
+    let is_picked = pattern!(
+        r"(?i)smallest|largest|lowest|longest|shortest|minim|maxim|first|last|lexic|字典序|最[大小]|사전|가장"
+    );
+    is_open.is_match(sentence) && is_of_result.is_match(sentence)
+        || is_built
+            && has_rivals.is_match(sentence)
+            && is_of_result.is_match(sentence)
+            && !is_picked.is_match(sentence)
+        || is_built && !is_settled && asks_for_some.is_match(sentence)
+}
+
+/// The sentence by which more than one result may be right. A wrong guess here only leaves a
+/// fault in doubt, and a missed sentence accuses a right solution.
+pub fn several_answers(
+    statement: &Statement,
+    signature: &Signature,
+    answers: &Answers,
+) -> Option<String> {
     let story = &format!("{}\n{}", statement.story, statement.items.join("\n"));
+    let routine = &signature.routines[0];
+    let is_built = !signature.is_class
+        && (routine.is_void || routine.result.is_some_and(|it| it.levels() > 0));
+    let is_settled = pattern!(r"(?i)lexicograph|(ans|answer|result|res)\[|\[[ij]\]`? is the|occurs last|(answer|solution) is unique|\b(return|find) [^.]*\ball\b").is_match(story);
     // Some statements let on only where they explain an example.
-    let aside = pattern!(
-        r"(?i)[^.\n。]*(also (be )?(considered |an? )?(accepted|acceptable|correct answer|valid answer)|(another|other) (valid|accepted|possible|correct) (answer|output)|Explanation: Either|也(是|会被视为)(正确|有效|可以接受)的?答案)[^.\n。]*"
-    );
-    let aside = aside.find(&statement.explained).map(|it| it.as_str());
-    // A count has one value, however many ways lead to it.
-    let is_built = signature
-        .routines
-        .iter()
-        .any(|it| it.is_void || it.result.is_some_and(|it| it.levels() > 0));
-    let of_building = pattern!(
-        r"(?i)[^.\n。]*(\b(find|construct|build|generate|representing|create) any\b|\b(one|an|another|other) (possible|valid|acceptable) (answer|output|result|solution|matrix|tree|array|string|permutation|arrangement)s?\b|(is|are) also (an? )?(valid|correct|right)|(could|can|would) (also )?be (accepted|returned)|一个可能的答案|另一个)[^.\n。]*"
-    );
-    let hint = [story, &statement.explained]
-        .into_iter()
-        .find_map(|it| of_building.find(it));
-    let aside = aside.or(hint
-        .filter(|_| is_built && !signature.is_class)
-        .map(|it| it.as_str()));
-    let sentence = pattern!(
-        r"(?i)[^.\n。]*(\b(return|output|print|accept) (\w+ )?any\b(?: (?:[^o]|o[^r])|\.)|any of them|any (valid|such|possible|one) |\bany \w+( \w+)? (will be|is) accept|(multiple|several|many|more than one) (valid |possible |correct )?(answers|solutions|results)[^.]*\bany\b|\brandom|任意一[个种]|任一|随机|아무거나)[^.\n。]*"
-    );
-    let is_of_result = |it: &&str| {
-        pattern!(r"(?i)return|answer|accept|返回|答案").is_match(it)
-            && !pattern!(r"(?i)return the (min|max|length|number|sum)\w*[^,]*$").is_match(it)
+    let is_aside = |sentence: &&str| {
+        let of_any = pattern!(
+            r"(?i)also (be )?(considered |an? )?(accepted|acceptable|correct answer|valid answer)|(another|other) (valid|accepted|possible|correct) (answer|output)|Explanation: Either|也(是|会被视为)(正确|有效|可以接受)的?答案"
+        );
+        let of_building = pattern!(
+            r"(?i)\b(one|an|another|other) (possible|valid|acceptable) (answer|output|result|solution|matrix|tree|array|string|permutation|arrangement)s?\b|(is|are) also (an? )?(valid|correct|right)|(could|can|would) (also )?be accepted|一个可能的答案|另一个"
+        );
+        let lists = Vec::from_iter(pattern!(r#"\[[^ ].*\]"#).find_iter(sentence));
+        let is_known = |list: &str| {
+            let mut results = statement.examples.iter().flat_map(|it| &it.result);
+            answers.freedom != Freedom::None
+                && results.any(|it| answers.are_same(it.to_string().as_bytes(), list.as_bytes()))
+        };
+        match is_built {
+            true if lists.iter().any(|it| is_known(it.as_str())) => false,
+            true => of_any.is_match(sentence) || of_building.is_match(sentence),
+            false => of_any.is_match(sentence) && !sentence.contains(['"', '[']),
+        }
     };
-    let mut found = sentence.find_iter(story).map(|it| it.as_str());
-    found
-        .find(is_of_result)
-        .or(aside)
-        .map(|it| it.trim().trim_start_matches("- ").replace('`', ""))
+    let stated = sentences(story).find(|it| gives_choice(it, is_built, is_settled));
+    let aside = || {
+        sentences(story)
+            .chain(sentences(&statement.explained))
+            .find(is_aside)
+    };
+    (stated.or_else(aside)).map(|it| it.trim_start_matches("- ").replace('`', ""))
 }
 
 fn sort(value: &mut Value, freedom: Freedom) {

@@ -5,30 +5,12 @@ use std::sync::Arc;
 use regex_lite::{Captures, Regex};
 
 use crate::answers::Answers;
-use crate::language::{Driver, MARK};
+use crate::language::{Driven, MARK};
 use crate::layout::Layout;
 use crate::pattern::pattern;
-use crate::source::Source;
 use banrye_run::{Harness, Run};
 
-/// A source inside its driver.
-#[derive(Debug)]
-pub struct Driven {
-    text: String,
-    lines_before: usize,
-    own_lines: usize,
-}
-
 impl Driven {
-    pub fn new(source: &Source, Driver { before, after }: Driver) -> Self {
-        Self {
-            // A blank line ends whatever the source's last line began.
-            text: format!("{before}{}\n\n{after}", source.text),
-            lines_before: before.lines().count(),
-            own_lines: source.text.lines().count(),
-        }
-    }
-
     fn own_line(&self, digits: &str) -> Option<usize> {
         let line = digits
             .parse::<usize>()
@@ -75,13 +57,14 @@ impl Harness for CallHarness {
     }
 
     fn renumber(&self, message: &str, file: &str) -> String {
-        let place = format!(r#"\b{}(:|", line )(\d+)"#, regex_lite::escape(file));
-        let Some((driven, place)) = (self.driven.as_ref())
-            .filter(|_| message.contains(file))
-            .and_then(|it| Some((it, Regex::new(&place).ok()?)))
-        else {
+        let Some(driven) = self.driven.as_ref().filter(|_| message.contains(file)) else {
             return message.into();
         };
+        let place = Regex::new(&format!(
+            r#"\b{}(:|", line )(\d+)"#,
+            regex_lite::escape(file)
+        ));
+        let place = place.expect("a pattern of our own is valid");
         let message = place.replace_all(message, |found: &Captures<'_>| {
             match driven.own_line(&found[2]) {
                 Some(line) => format!("{file}{}{line}", &found[1]),

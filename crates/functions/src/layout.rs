@@ -23,8 +23,19 @@ pub enum Slot {
         level: usize,
         least: usize,
     },
-    /// Whether its strings have real spaces.
-    Value { parameter: usize, is_spaced: bool },
+    Value {
+        parameter: usize,
+        style: Style,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Plain,
+    /// Its strings have real spaces.
+    Spaced,
+    /// Its rows of numbers differ in length, so a line before each gives that.
+    Jagged,
 }
 
 #[derive(Debug)]
@@ -83,9 +94,9 @@ fn read_tree(depths: &str, values: &str) -> String {
     format!("[{}]", words.join(","))
 }
 
-fn write_value(of: Type, value: &Value, is_spaced: bool, text: &mut String) {
+fn write_value(of: Type, value: &Value, style: Style, text: &mut String) {
     let word = |value: &Value| match value {
-        Value::String(text) if is_spaced => text.clone(),
+        Value::String(text) if style == Style::Spaced => text.clone(),
         Value::String(text) => text.replace(' ', &SPACE.to_string()),
         Value::Bool(it) => u8::from(*it).to_string(),
         _ if of.base == Base::Float => format!("{:.5}", value.as_f64().unwrap_or_default()),
@@ -96,10 +107,10 @@ fn write_value(of: Type, value: &Value, is_spaced: bool, text: &mut String) {
         .map_or(std::slice::from_ref(value), |it| it);
     if of.levels() > 1 && of.depth > 0 {
         for item in items {
-            if of.levels() > 2 {
+            if of.levels() > 2 || style == Style::Jagged {
                 let _ = writeln!(text, "{}", length_of(item));
             }
-            write_value(of.element(), item, is_spaced, text);
+            write_value(of.element(), item, style, text);
         }
     } else if of.base == Base::Tree {
         write_tree(items, text);
@@ -154,11 +165,12 @@ impl<'a> Lines<'a> {
         self.line().trim().parse().unwrap_or(0).min(self.most)
     }
 
-    fn value(&mut self, of: Type, count: usize, json: &mut String) {
+    fn value(&mut self, of: Type, style: Style, count: usize, json: &mut String) {
         if of.levels() > 1 && of.depth > 0 {
             return list(0..count, json, |_, json| {
-                let count = if of.levels() > 2 { self.count() } else { 0 };
-                self.value(of.element(), count, json);
+                let is_counted = of.levels() > 2 || style == Style::Jagged;
+                let count = if is_counted { self.count() } else { 0 };
+                self.value(of.element(), style, count, json);
             });
         }
         let line = self.line();
@@ -199,12 +211,9 @@ impl Layout {
                         let _ =
                             writeln!(text, "{}", lists.first().map_or(least, |it| length_of(it)));
                     }
-                    Slot::Value {
-                        parameter,
-                        is_spaced,
-                    } => {
+                    Slot::Value { parameter, style } => {
                         let of = signature.parameters[parameter].of;
-                        write_value(of, &values[parameter - first], is_spaced, &mut text);
+                        write_value(of, &values[parameter - first], style, &mut text);
                     }
                 }
             }
@@ -227,9 +236,9 @@ impl Layout {
                     ..
                 } => values[parameter - first].0 = lines.count(),
                 Slot::Length { .. } => _ = lines.line(),
-                Slot::Value { parameter, .. } => {
+                Slot::Value { parameter, style } => {
                     let (count, json) = &mut values[parameter - first];
-                    lines.value(self.signature.parameters[parameter].of, *count, json);
+                    lines.value(self.signature.parameters[parameter].of, style, *count, json);
                 }
             }
         }

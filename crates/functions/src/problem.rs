@@ -9,7 +9,7 @@ use crate::answers::{Answers, Freedom, answers_of, several_answers};
 use crate::entry::{is_called, refuse_broken};
 use crate::error::FunctionError;
 use crate::facts::typed;
-use crate::harness::{CallHarness, Driven};
+use crate::harness::CallHarness;
 use crate::language::{self, source_at};
 use crate::layout::Layout;
 use crate::pattern::pattern;
@@ -18,7 +18,7 @@ use crate::signature::Signature;
 use crate::source::Source;
 use crate::statement::Statement;
 use crate::statement::examples::{Example, read_values};
-use crate::types::{Base, at_level};
+use crate::types::{Type, at_level};
 use banrye_run::Harness;
 use banrye_run::encoding::decode;
 
@@ -146,34 +146,25 @@ impl FunctionProblem {
         let mut answers = answers_of(&statement, &signature);
         answers.may_lack_quotes = is_undeclared && !is_leetcode;
         answers.tolerance = tolerance.unwrap_or(answers.tolerance);
-        answers.freedom = if in_any_order {
-            Freedom::Everywhere
-        } else {
-            answers.freedom
-        };
+        if in_any_order {
+            answers.freedom = Freedom::Everywhere;
+        }
         let mut driven = Vec::new();
         for (source, functions) in called.iter().zip(&entries) {
             let plan = signature.plan(functions, answers.is_prefix, is_leetcode);
-            driven.push(Some(Driven::new(source, language::driver(source, &plan)?)));
+            driven.push(Some(language::drive(source, &plan)?));
         }
-        let is_text = signature.routines[0]
-            .result
-            .is_some_and(|it| it.base == Base::Text && it.depth == 0);
+        let is_text = signature.routines[0].result == Some(Type::TEXT);
         let rules = Rules::of(signature, &statement, &calls, files.rules)?;
         let layout = Arc::new(rules.layout);
         let harnesses = paths.iter().copied().chain(files.validator).map(|path| {
-            let driven = called_paths
-                .iter()
-                .position(|it| *it == path)
-                .and_then(|at| driven[at].take());
-            (
-                path.to_owned(),
-                Arc::new(CallHarness {
-                    driven,
-                    layout: Arc::clone(&layout),
-                    answers,
-                }),
-            )
+            let at = called_paths.iter().position(|it| *it == path);
+            let harness = CallHarness {
+                driven: at.and_then(|at| driven[at].take()),
+                layout: Arc::clone(&layout),
+                answers,
+            };
+            (path.to_owned(), Arc::new(harness))
         });
         let answer = |result: &Value| match result.is_number() && is_text {
             true => format!("\"{result}\"\n").into_bytes(),
@@ -193,7 +184,7 @@ impl FunctionProblem {
             unread: rules.unread,
             settled: rules.settled,
             unbounded: rules.unbounded,
-            several_answers: several_answers(&statement, &layout.signature),
+            several_answers: several_answers(&statement, &layout.signature, &answers),
             harnesses: harnesses.collect(),
             layout,
             answers,

@@ -100,21 +100,9 @@ fn refuse_foreign(source: &Source, function: &Function, count: usize) -> Result<
 fn as_node(of: Type, name: &str, sources: &[&Source]) -> Type {
     let uses = |field| sources.iter().any(|it| it.text.contains(field));
     let is_named = pattern!(r"^(root|head|l|list)\d?$|^[pq]$").is_match(name);
-    match of {
-        Type {
-            base: Base::Integer,
-            depth: 1,
-        } if is_named && uses(".left") => Type {
-            base: Base::Tree,
-            depth: 0,
-        },
-        Type {
-            base: Base::Integer,
-            depth: 1,
-        } if is_named && uses(".next") => Type {
-            base: Base::Linked,
-            depth: 0,
-        },
+    match is_named && of == Type::new(Base::Integer, 1) {
+        true if uses(".left") => Type::new(Base::Tree, 0),
+        true if uses(".next") => Type::new(Base::Linked, 0),
         _ => of,
     }
 }
@@ -307,13 +295,7 @@ impl Signature {
         }
         for ((_, parameter), value) in self.parameters_of(routine).zip(&mut values) {
             // A table may leave the quotes out.
-            if parameter.of
-                == (Type {
-                    base: Base::Text,
-                    depth: 0,
-                })
-                && value.is_number()
-            {
+            if parameter.of == Type::TEXT && value.is_number() {
                 *value = value.to_string().into();
             }
             if !parameter.of.fits(value) {
@@ -338,12 +320,13 @@ impl Signature {
             let own = function.map_or(&Declared::Unknown, |it| &it.result);
             let is_in_place =
                 *own == Declared::Void || (*own == Declared::Unknown && routine.is_void);
+            let is_truth = is_leetcode && routine.result == Some(Type::new(Base::Boolean, 0));
             let shown = match changed {
                 _ if self.is_class && (at == 0 || routine.is_void) => Shown::Nothing,
-                _ if self.is_class => Shown::Result,
-                Some(changed) if is_prefix => Shown::ResultAndArgument(changed),
-                Some(changed) if is_in_place => Shown::Argument(changed),
+                Some(_) if is_prefix && !self.is_class => Shown::ResultAndArgument,
+                Some(_) if is_in_place => Shown::Argument,
                 _ if *own == Declared::Void => Shown::Nothing,
+                _ if is_truth => Shown::Truth,
                 _ => Shown::Result,
             };
             Call {
@@ -351,14 +334,11 @@ impl Signature {
                 function: *function,
                 types: Vec::from_iter(self.parameters_of(at).map(|it| it.1.of)),
                 shown,
-                is_truth: is_leetcode
-                    && routine
-                        .result
-                        .is_some_and(|it| it.base == Base::Boolean && it.depth == 0),
+                changed: changed.unwrap_or(0),
             }
         };
         Plan {
-            class: self.is_class.then(|| &*self.routines[0].name),
+            is_class: self.is_class,
             calls: Vec::from_iter(self.routines.iter().zip(functions).enumerate().map(call)),
             is_leetcode,
         }

@@ -88,6 +88,13 @@ impl Declared {
 }
 
 impl Type {
+    pub const INTEGER: Self = Self::new(Base::Integer, 0);
+    pub const TEXT: Self = Self::new(Base::Text, 0);
+
+    pub const fn new(base: Base, depth: usize) -> Self {
+        Self { base, depth }
+    }
+
     pub fn is_node(self) -> bool {
         matches!(self.base, Base::Linked | Base::Tree)
     }
@@ -102,10 +109,7 @@ impl Type {
     }
 
     pub fn element(self) -> Self {
-        Self {
-            depth: self.depth.saturating_sub(1),
-            ..self
-        }
+        Self::new(self.base, self.depth.saturating_sub(1))
     }
 
     pub fn fits(self, value: &Value) -> bool {
@@ -125,16 +129,9 @@ impl Type {
 
     /// The plainest type of all these values.
     pub fn of_values(values: &[&Value]) -> Option<Self> {
-        const BASES: [Base; 5] = [
-            Base::Integer,
-            Base::Float,
-            Base::Boolean,
-            Base::Text,
-            Base::Tree,
-        ];
-        let all = BASES
-            .into_iter()
-            .flat_map(|base| (0..5).map(move |depth| Self { base, depth }));
+        use Base::*;
+        let bases = [Integer, Float, Boolean, Text, Tree].into_iter();
+        let all = bases.flat_map(|base| (0..5).map(move |depth| Self { base, depth }));
         all.filter(|_| !values.is_empty())
             .find(|of| values.iter().all(|it| of.fits(it)))
     }

@@ -249,14 +249,7 @@ fn has_run_dry(record: &Record, ProgramRecord { evidence, .. }: &ProgramRecord) 
         false => evidence.distinct() >= HARDLY_ANY,
         true => record.about.has_constraints || evidence.largest <= LONGEST_OF_FEW,
     };
-    let is_refusal = |it: &&Skipped| matches!(it.example.cause(), Some(FileError::Refuses { .. }));
-    let refused: u64 = tally
-        .skipped
-        .iter()
-        .filter(is_refusal)
-        .map(|it| it.count)
-        .sum();
-    let is_mostly_judged = tally.skipped_count() - refused <= outcome.cases + tally.repeats;
+    let is_mostly_judged = tally.skipped_count() - refused(record) <= outcome.cases + tally.repeats;
     // Where drawing mostly fails, it is only the generator that has run dry.
     record.is_endless()
         && tally.draw_balance >= 0
@@ -264,4 +257,11 @@ fn has_run_dry(record: &Record, ProgramRecord { evidence, .. }: &ProgramRecord) 
         && stands_for_problem
         && is_mostly_judged
         && evidence.checked == evidence.distinct()
+}
+
+/// How many inputs the reference has refused.
+fn refused(record: &Record) -> u64 {
+    let is_refusal = |it: &&Skipped| matches!(it.example.cause(), Some(FileError::Refuses { .. }));
+    let refusals = record.outcome.tally.skipped.iter().filter(is_refusal);
+    refusals.map(|it| it.count).sum()
 }

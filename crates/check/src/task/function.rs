@@ -69,6 +69,8 @@ pub fn add_to(
     // What the rules could not state is then the validator's to refuse.
     if parts.validator.is_some() {
         problem.settled.append(&mut problem.unread);
+    } else if is_unchecked {
+        problem.unread.append(&mut problem.settled);
     }
     let tell = |text: String| listener(News::Remark(&text));
     let count = counted(problem.examples.len() as u64, "example");

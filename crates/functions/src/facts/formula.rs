@@ -91,7 +91,11 @@ peg::parser! {
 
         rule atom() -> Term<Path>
             = "floor"? "(" _ inner:term() _ ")" { inner }
-            / name:total() "(" _ path:path() _ ")" { Term::Total(name, path) }
+            / name:total() "(" _ path:path() _ ")" {
+                let is_whole = path.indexes.is_empty() && !path.is_length;
+                let indexes = if is_whole { vec![Index::Innermost] } else { path.indexes };
+                Term::Total(name, Path { indexes, ..path })
+            }
             / name:total() "(" _ left:term() _ "," _ right:term() _ ")"
                 {? (name != "sum").then(|| Term::binary(name, left, right)).ok_or("two") }
             / number:number() factor:(!("x" [' ' | '0'..='9']) path:path() { path })?

@@ -9,11 +9,14 @@ pub mod term;
 pub mod typed;
 mod wording;
 
+use serde_json::Value;
+
 use crate::pattern::pattern;
-use crate::signature::{Parameter, Signature};
+use crate::signature::Signature;
 use crate::statement::Statement;
 use names::Names;
-use term::{Place, Relation};
+use term::{Comparison, Place, Relation, Term};
+pub use wording::sentences;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fact {
@@ -22,8 +25,18 @@ pub enum Fact {
     Letters(usize, String),
     OneOf(Place, Vec<String>),
     Has(Place, Property),
+    /// Of a parameter's item at these indexes: the rest of a condition, such as `!= 0`.
+    Item(usize, Vec<Term<Place>>, String),
+    /// Of how many of a parameter's items are this literal: the same.
+    Count(usize, String, String),
     /// The most that are made on a class.
     Calls(i128),
+}
+
+impl Fact {
+    pub fn relation(left: Place, comparison: Comparison, right: Term<Place>) -> Self {
+        Self::Relation(Relation::new(Term::Of(left), comparison, right))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +47,11 @@ pub enum Property {
     /// Of rows, by their first two columns.
     DistinctPairs,
     Sorted,
+    /// Neighbours differ.
+    Varying,
+    /// No item is its own index.
+    Deranged,
+    Prime,
     SearchTree,
     Tree,
     Simple,
@@ -51,10 +69,8 @@ pub enum Property {
 
 impl Property {
     pub fn is_of_graph(self) -> bool {
-        matches!(
-            self,
-            Self::Tree | Self::NoLoops | Self::Simple | Self::Connected | Self::Acyclic
-        )
+        use Property::*;
+        matches!(self, Tree | NoLoops | Simple | Connected | Acyclic)
     }
 }
 
@@ -89,25 +105,27 @@ impl Item {
 
 /// Programmers writes `1 ≤ s ≤ 20` for the length of a word.
 fn with_lengths(plain: &str, names: &Names<'_>) -> String {
-    let has_letters = |it: &&Parameter| {
-        it.of.depth == 0
-            && it.seen.iter().any(|it| {
-                it.as_str()
-                    .is_some_and(|it| it.contains(char::is_alphabetic))
-            })
+    let is_word = |it: &Value| {
+        it.as_str()
+            .is_some_and(|it| it.contains(char::is_alphabetic))
     };
-    let words = names.signature.parameters.iter().filter(has_letters);
-    words.fold(plain.into(), |text, it| {
-        text.replace(
-            &format!("≤ {} ≤", it.names[0]),
-            &format!("≤ {}.length ≤", it.names[0]),
-        )
-    })
+    let words = (names.signature.parameters.iter()).filter(|it| it.seen.iter().any(is_word));
+    words
+        .map(|it| &it.names[0])
+        .fold(plain.into(), |text, name| {
+            text.replace(&format!("≤ {name} ≤"), &format!("≤ {name}.length ≤"))
+        })
+}
+
+fn read_all<'a>(sentences: impl Iterator<Item = &'a str>, names: &Names<'_>) -> Option<Vec<Fact>> {
+    Option::<Vec<_>>::from_iter(sentences.map(|it| read_sentence(it, names))).map(|it| it.concat())
 }
 
 fn read_sentence(sentence: &str, names: &Names<'_>) -> Option<Vec<Fact>> {
     let plain = wording::as_formula(sentence);
-    if let Some(facts) = idioms::read(&plain, names) {
+    if plain.contains(" && ") {
+        return read_all(plain.split(" && "), names);
+    } else if let Some(facts) = idioms::read(&plain, names) {
         return Some(facts);
     }
     // The `+1` belongs to the subscript.
@@ -125,30 +143,31 @@ fn read_sentence(sentence: &str, names: &Names<'_>) -> Option<Vec<Fact>> {
         return Some(Vec::new());
     }
     prose::read(sentence, &plain, names).or_else(|| {
-        let (first, second) = [" and ", " && ", "且", "，", ", "]
-            .iter()
-            .find_map(|it| plain.split_once(it))?;
-        formula::formula(first).ok()?;
-        Some([read_sentence(first, names)?, read_sentence(second, names)?].concat())
+        let mut joints = [" and ", "且", "，", ", "].into_iter();
+        let (first, second) = joints.find_map(|it| plain.split_once(it))?;
+        formula::formula(first)
+            .ok()
+            .map(drop)
+            .or(idioms::read(first, names).map(drop))?;
+        read_all([first, second].into_iter(), names)
     })
+}
+
+/// The grammar is recursive, and no real item is longer.
+fn is_short(text: &str) -> bool {
+    text.len() < 2000 && text.matches('(').count() <= 12
 }
 
 fn read_item(text: &str, names: &Names<'_>) -> Option<Vec<Fact>> {
-    // The grammar is recursive, and no real item is so long.
-    (text.len() < 2000 && text.matches('(').count() <= 12).then_some(())?;
-    read_sentence(text, names).or_else(|| {
-        let each = wording::sentences(text).map(|it| read_sentence(it, names));
-        Option::<Vec<_>>::from_iter(each).map(|it| it.concat())
-    })
+    is_short(text).then_some(())?;
+    read_sentence(text, names).or_else(|| read_all(sentences(text), names))
 }
 
 fn take_definitions<'a>(names: &mut Names<'_>, texts: impl Iterator<Item = &'a String>) {
-    let texts = texts.filter(|it| it.len() < 2000 && it.matches('(').count() <= 12);
-    let relations = Vec::from_iter(
-        texts
-            .flat_map(|it| formula::formula(&wording::as_formula(it)))
-            .flatten(),
-    );
+    let formulas = texts
+        .filter(|it| is_short(it))
+        .map(|it| wording::as_formula(it));
+    let relations = Vec::from_iter(formulas.flat_map(|it| formula::formula(&it)).flatten());
     // One name may be defined by another that comes later.
     (relations.iter().chain(&relations)).for_each(|it| names.take_definition(it));
 }
@@ -166,27 +185,17 @@ pub fn read(statement: &Statement, rules: &str, signature: &Signature) -> [Vec<I
     // Some tools save `10^5` as `105`.
     let has_powers = statement.items.iter().any(|it| it.contains('^'));
     let is_flattened = |text: &str| !has_powers && pattern!(r"\b(10[3-9]|231)\b").is_match(text);
-    let stated = statement
-        .items
-        .iter()
-        .map(|it| Item::new(it, read_item(it, &names).filter(|_| !is_flattened(it))));
-    let mut items = Vec::from_iter(
-        widths
-            .into_iter()
-            .map(|it| Item::inferred(vec![it]))
-            .chain(stated),
-    );
-    items.extend(
-        sizes
-            .iter()
-            .filter_map(|it| read_item(it, &names))
-            .map(Item::inferred),
-    );
-    items.extend(
-        story::matrices(story, &names)
-            .into_iter()
-            .map(|it| Item::inferred(vec![it])),
-    );
+    let is_shifted = |it: &Fact| matches!(it, Fact::Item(..)) && story.contains("1-indexed");
+    let stated = |text: &String| {
+        let facts = read_item(text, &names).filter(|it| !it.iter().any(is_shifted));
+        Item::new(text, facts.filter(|_| !is_flattened(text)))
+    };
+    let alone = |fact| Item::inferred(vec![fact]);
+    let mut items = Vec::from_iter(widths.into_iter().map(alone));
+    items.extend(statement.items.iter().map(stated));
+    let sizes = sizes.iter().filter_map(|it| read_item(it, &names));
+    items.extend(sizes.map(Item::inferred));
+    items.extend(story::matrices(story, &names).into_iter().map(alone));
     let known = Vec::from_iter(items.iter().flat_map(|it| it.facts.iter().flatten()));
     let promised = story::items(story, &names, &known, |it| read_item(it, &names));
     items.extend(promised);

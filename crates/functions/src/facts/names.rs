@@ -7,7 +7,7 @@ use super::formula::{self, Index, Path};
 use super::term::{Comparison, Place, Relation, Term};
 use super::{Fact, Property};
 use crate::pattern::{pattern, plain_name};
-use crate::signature::Signature;
+use crate::signature::{Parameter, Signature};
 use crate::types::{Base, at_level, length_of};
 
 #[derive(Clone)]
@@ -33,15 +33,10 @@ impl<'a> Names<'a> {
 
     fn parameters(&self, name: &str) -> Vec<usize> {
         let all = self.signature.parameters.iter().enumerate();
-        let exact = all
-            .clone()
-            .filter(|it| it.1.names[0] == name || (name == "Node" && it.1.of.is_node()));
-        let similar = all.filter(|it| {
-            it.1.names
-                .iter()
-                .any(|it| plain_name(it) == plain_name(name))
-        });
-        let exact = Vec::from_iter(exact.map(|it| it.0));
+        let is_exact = |it: &Parameter| it.names[0] == name || (name == "Node" && it.of.is_node());
+        let exact = Vec::from_iter(all.clone().filter(|it| is_exact(it.1)).map(|it| it.0));
+        let is_similar = |it: &String| plain_name(it) == plain_name(name);
+        let similar = all.filter(|it| it.1.names.iter().any(is_similar));
         if exact.is_empty() {
             similar.map(|it| it.0).collect()
         } else {
@@ -66,20 +61,14 @@ impl<'a> Names<'a> {
                 if known.of.depth != level + 1 || !rows.all(|it| length_of(it) == names.len()) {
                     continue;
                 }
-                let (length, width) = (
-                    Place::length(parameter, level),
-                    Term::Number(names.len() as i128),
-                );
-                widths.push(Fact::Relation(Relation::new(
-                    Term::Of(length),
+                let (length, width) = (Place::length(parameter, level), names.len() as i128);
+                widths.push(Fact::relation(
+                    length,
                     Comparison::Equal,
-                    width,
-                )));
+                    Term::Number(width),
+                ));
                 for (column, name) in names.iter().map(|it| it.trim()).enumerate() {
-                    let place = Place {
-                        column: Some(column),
-                        ..Place::value(parameter, level + 1)
-                    };
+                    let place = Place::value(parameter, level + 1).at(column);
                     for key in [name.replace('_', ""), stem(name)] {
                         let places = self.columns.entry(key).or_default();
                         places.extend((!places.contains(&place)).then_some(place));
@@ -145,7 +134,7 @@ impl<'a> Names<'a> {
             let columns = (self.columns.get(&path.name.replace('_', "")))
                 .or(self.columns.get(&stem(&path.name)));
             return columns
-                .filter(|_| path.indexes.is_empty() && !path.is_length)
+                .filter(|_| matches!(path.indexes[..], [] | [Index::Innermost]) && !path.is_length)
                 .cloned();
         }
         let place = |parameter: usize| {
@@ -178,12 +167,9 @@ impl<'a> Names<'a> {
 
     /// A term in which every name has one meaning.
     pub fn term(&self, text: &str) -> Option<Term<Place>> {
+        let only = |path: &Path| <[Place; 1]>::try_from(self.places(path)?).ok();
         let term = self.expanded(&formula::term(text.trim()).ok()?)?;
-        term.replaced(&|path| {
-            Some(Term::Of(
-                <[Place; 1]>::try_from(self.places(path)?).ok()?[0],
-            ))
-        })
+        term.replaced(&|path| Some(Term::Of(only(path)?[0])))
     }
 
     /// What a sentence that names nothing is about, if only one thing could be meant.
@@ -193,7 +179,7 @@ impl<'a> Names<'a> {
         is_of_pairs: bool,
         is_of_letters: bool,
     ) -> Option<Vec<Place>> {
-        let fits = |it: &(usize, &crate::signature::Parameter)| match it.1.of {
+        let fits = |it: &(usize, &Parameter)| match it.1.of {
             of if is_of_nodes => of.is_node(),
             of if is_of_pairs => of.depth == 2 && of.base == Base::Integer,
             of if is_of_letters => of.has_letters(),
@@ -238,7 +224,11 @@ impl<'a> Names<'a> {
             let mut resolved = relation.replaced(&place)?;
             for side in 0..2 {
                 let is_bound = matches!(resolved.sides[1 - side], Term::Number(_));
-                let is_defined = matches!(resolved.sides[side], Term::Binary("/", _));
+                let is_defined = matches!(resolved.sides[side], Term::Binary("/", _))
+                    || matches!(
+                        (side, relation.comparison),
+                        (0, Comparison::AtMost) | (1, Comparison::Below)
+                    );
                 resolved = resolved
                     .isolated(side, is_defined)
                     .filter(|_| is_bound)

@@ -2,6 +2,7 @@
 //! makes the rules a guess, since an input that breaks it must accuse no one.
 
 use super::names::Names;
+use super::prose::is_rising;
 use super::term::Place;
 use super::wording::sentences;
 use super::{Fact, Item, Property};
@@ -47,17 +48,11 @@ pub fn sizes(story: &str, names: &Names<'_>) -> Vec<String> {
     }
     if pattern!(r"(?i)(same|equal)[- ](length|size)|长度相[同等]|길이가 같").is_match(&story)
     {
-        let lists = Vec::from_iter(
-            parameters
-                .iter()
-                .filter(|it| it.of.levels() > 0)
-                .map(|it| &it.names[0]),
-        );
-        formulas.extend(
-            lists
-                .windows(2)
-                .map(|it| format!("{}.length == {}.length", it[0], it[1])),
-        );
+        let lists = Vec::from_iter(parameters.iter().filter(|it| it.of.levels() > 0));
+        let pairs = lists
+            .windows(2)
+            .map(|it| [&it[0].names[0], &it[1].names[0]]);
+        formulas.extend(pairs.map(|[one, other]| format!("{one}.length == {other}.length")));
     }
     formulas
 }
@@ -85,6 +80,7 @@ pub fn matrices(story: &str, names: &Names<'_>) -> Vec<Fact> {
 
 /// What one clause says of the parameters that it names, or `None` if it says more than that.
 fn promises(clause: &str, names: &Names<'_>, known: &[&Fact]) -> Option<Vec<Fact>> {
+    use Property::*;
     let parameters = names.signature.parameters.iter().enumerate();
     let is_named = |name: &String| {
         clause
@@ -103,9 +99,7 @@ fn promises(clause: &str, names: &Names<'_>, known: &[&Fact]) -> Option<Vec<Fact
     );
     (lists.is_empty() || !is_of_counts.is_match(clause)).then_some(())?;
     let is_known = |wanted: &[Property]| {
-        known
-            .iter()
-            .any(|it| matches!(it, Fact::Has(_, property) if wanted.contains(property)))
+        (known.iter()).any(|it| matches!(it, Fact::Has(_, property) if wanted.contains(property)))
     };
     let mut facts = Vec::new();
     let mut add = |property, is_fit: fn(Type) -> bool| {
@@ -113,43 +107,37 @@ fn promises(clause: &str, names: &Names<'_>, known: &[&Fact]) -> Option<Vec<Fact
         facts.extend(fit.map(|it| Fact::Has(Place::value(it.0, 0), property)));
     };
     if pattern!(r"(?i)binary search tree|\bBSTs?\b|二叉搜索树").is_match(clause) {
-        add(Property::SearchTree, |it| it.base == Base::Tree);
+        add(SearchTree, |it| it.base == Base::Tree);
     }
     let sorted = pattern!(
         r"(?i)\bsorted|(ascending|descending|creasing) order|non-(in|de)creasing|升序|降序|有序|非递[减增]|정렬된|정렬되어"
     );
-    if sorted.is_match(clause) && !is_known(&[Property::Sorted]) {
-        add(Property::Sorted, |it| it.base != Base::Tree);
+    if sorted.is_match(clause) && !is_known(&[Sorted]) {
+        add(Sorted, |it| it.base != Base::Tree);
     }
     let distinct = pattern!(
         r"(?i)distinct|unique|permutation|no duplicate|without duplicate|互不相同|不同的|[无不]含?重复|排列|서로 다른|중복"
     );
-    if distinct.is_match(clause)
-        && !is_known(&[
-            Property::Distinct,
-            Property::DistinctPairs,
-            Property::Simple,
-            Property::Tree,
-        ])
+    if (distinct.is_match(clause) || is_rising(clause) && !is_known(&[Sorted]))
+        && !is_known(&[Distinct, DistinctPairs, Simple, Tree])
     {
         (!clause.contains("permutation") && !clause.contains("排列")).then_some(())?;
-        add(Property::Distinct, |_| true);
+        add(Distinct, |_| true);
     }
-    let is_bounded = |at| {
-        known
-            .iter()
-            .any(|it| matches!(it, Fact::Letters(parameter, _) if *parameter == at))
+    let letters_of = |at| {
+        known.iter().find_map(|it| match it {
+            Fact::Letters(parameter, letters) if *parameter == at => Some(letters),
+            _ => None,
+        })
     };
     if pattern!(r"(?i)binary strings?|二进制字符串").is_match(clause) {
-        let strings = lists
-            .iter()
-            .filter(|it| it.1.of.has_letters() && !is_bounded(it.0));
+        let strings =
+            (lists.iter()).filter(|it| it.1.of.has_letters() && letters_of(it.0).is_none());
         facts.extend(strings.map(|it| Fact::Letters(it.0, "01".into())));
     }
     // A string of letters alone has no format to keep.
-    let is_of_words = |at| {
-        known.iter().any(|it| matches!(it, Fact::Letters(parameter, letters) if *parameter == at && letters.len() > 20 && letters.chars().all(char::is_alphabetic)))
-    };
+    let is_of_words =
+        |at| letters_of(at).is_some_and(|it| it.len() > 20 && it.chars().all(char::is_alphabetic));
     let has = |is_fit: fn(Type) -> bool| parameters.clone().any(|it| is_fit(it.1.of));
     let is_tree =
         pattern!(r"(?i)\btree\b.*(node|edge|vert|root)|(root|direct|weight)\w* tree\b|一棵")
@@ -160,25 +148,19 @@ fn promises(clause: &str, names: &Names<'_>, known: &[&Fact]) -> Option<Vec<Fact
     if (is_tree || is_of_graph)
         && !has(Type::is_node)
         && has(|it| it.depth > 0)
-        && !is_known(&[Property::Tree, Property::Connected, Property::Acyclic])
+        && !is_known(&[Tree, Connected, Acyclic])
     {
         let edges = names
             .implied_subjects(false, true, false)
             .filter(|_| is_tree || clause.contains("connected"))?;
-        facts.push(Fact::Has(
-            edges[0],
-            if is_tree {
-                Property::Tree
-            } else {
-                Property::Connected
-            },
-        ));
+        let property = [Connected, Tree][usize::from(is_tree)];
+        facts.push(Fact::Has(edges[0], property));
         (is_tree || !pattern!("(?i)acyclic|self-loop").is_match(clause)).then_some(())?;
     }
-    let is_of_shape = pattern!(r"(?i)(complete|perfect|full|balanced|special) binary|完全二叉|满二叉|完美二叉|overlapping|disjoint|sorted.*rotated|rotated.*sorted|mountain array|不重叠|旋转").is_match(clause);
+    let is_of_shape = pattern!(r"(?i)(complete|perfect|full|balanced|special) binary|完全二叉|满二叉|完美二叉|overlapping|disjoint|sorted.*rotated|rotated.*sorted|mountain array|(row|column)s? .*sorted|不重叠|旋转").is_match(clause);
     let is_of_format = pattern!(r"(?i)\bvalid\b|format|expression|equation|sentence|encoded|represent\w* (an? |the )?(\w+ )?(date|time|number|integer)|有效|格式|表达式|형식|형태|수식").is_match(clause)
         && parameters.clone().any(|it| it.1.of.has_letters() && !is_of_words(it.0))
-        && !is_known(&[Property::Balanced, Property::SingleSpaces, Property::NoLeadingZero]);
+        && !is_known(&[Balanced, SingleSpaces, NoLeadingZero]);
     (!is_of_shape && !is_of_format).then_some(facts)
 }
 
@@ -190,33 +172,31 @@ pub fn items(
     read: impl Fn(&str) -> Option<Vec<Fact>>,
 ) -> Vec<Item> {
     let is_promise = pattern!(
-        r"(?i)guarante(ed|es)|(we|i) guarantee|(may|can|should|please) assume|^assume (that|all|the)|(inputs?|cases?|tests?|data) (is|are|will be) (generated|designed|such)|will always (be|have|exist)|always exists?|there (is|will be) (always|exactly one)|保证|假设|假定|보장|가정|주어지지 않|경우는 없|항상"
+        r"(?i)guarante(ed|es)|(we|i) guarantee|(may|can|should|please) assume|^assume (that|all|the)|(inputs?|cases?|tests?|data) (is|are|will be) (generated|designed|such)|will always (be|have|exist)|always exists?|are given .* with the following (\w+ )?propert|^(\w+ )?`\w+` (is|was) (generated|obtained|formed|created) by|^every .*pair .*at most one edge|there (is|will be) (always|exactly one)|保证|假设|假定|보장|가정|주어지지 않|경우는 없|항상"
     );
     let is_given = pattern!(
         r"(?i)\bgiven\b|you have\b|^there (is|are|exists)|^(the|all|each) .*\b(is|are) (\w+ )?(sorted|distinct|unique|given)|给你|给定|주어[집질지진]"
     );
     let question = pattern!(
-        r"(?i)\b(return|find|determine|check|calculate|compute|your task|you (need|have|want) to)\b|, (remove|delete|convert|sort|(re)?construct|build|merge|write|make|(re)?arrange|split|count)\b|请你?|返回|判断|找出|주어질 때"
+        r"(?i)\b(return|find|determine|check|calculate|compute|your task|you (need|have|want) to)\b|, (remove|delete|convert|sort|(re)?construct|build|merge|write|make|(re)?arrange|split|count|partition|reorder|group|add|format|implement|summarize)\b|请你?|返回|判断|找出|주어질 때"
     );
     let mut items = Vec::new();
     for sentence in sentences(story) {
-        let facts =
-            if pattern!(r"(?i)^(return|the (answer|result|output|returned|first `k`)\b.* should)")
-                .is_match(sentence)
-                && !sentence.contains("guaranteed")
-            {
-                continue;
-            } else if is_promise.is_match(sentence) {
-                read(sentence)
-            } else if let Some(clause) = question
-                .split(sentence)
-                .next()
-                .filter(|_| is_given.is_match(sentence))
-            {
-                promises(clause, names, known)
-            } else {
-                continue;
-            };
+        let is_of_result =
+            pattern!(r"(?i)^(return|the (answer|result|output|returned|first `k`)\b.* should)");
+        let facts = if is_of_result.is_match(sentence) && !sentence.contains("guaranteed") {
+            continue;
+        } else if is_promise.is_match(sentence) {
+            read(sentence)
+        } else if is_given.is_match(sentence) {
+            promises(
+                question.split(sentence).next().unwrap_or_default(),
+                names,
+                known,
+            )
+        } else {
+            continue;
+        };
         items.extend(
             (facts.as_ref().is_none_or(|it| !it.is_empty())).then(|| Item::new(sentence, facts)),
         );

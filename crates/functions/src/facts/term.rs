@@ -18,6 +18,17 @@ impl Place {
         }
     }
 
+    /// With all its columns.
+    pub fn whole(self) -> Self {
+        let column = None;
+        Self { column, ..self }
+    }
+
+    pub fn at(self, column: usize) -> Self {
+        let column = Some(column);
+        Self { column, ..self }
+    }
+
     pub fn value(parameter: usize, level: usize) -> Self {
         Self {
             parameter,
@@ -76,6 +87,9 @@ impl<Q: Clone> Term<Q> {
         let folded = match (operator, &left, &right) {
             ("^", &Self::Number(base), &Self::Number(power @ -20..0)) => {
                 Some(Self::Decimal((base as f64).powi(power as i32)))
+            }
+            ("*", Self::Decimal(it), &Self::Number(scale @ 100..)) => {
+                Some(Self::Number((it * scale as f64).round() as i128))
             }
             ("-", Self::Number(0), Self::Decimal(it)) => Some(Self::Decimal(-it)),
             ("-", Self::Binary("+", parts), _) | ("+", Self::Binary("-", parts), _) if matches!((&parts[1], &right), (Self::Number(one), Self::Number(other)) if one == other) => {

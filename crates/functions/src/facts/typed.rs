@@ -1,6 +1,7 @@
 //! The rules that a user gives. Those in the constraints language become items as a site would
 //! write them, and any others are such items already.
 
+use super::prose::expanded;
 use crate::pattern::{is_among, pattern};
 use crate::types::{Base, Type};
 
@@ -27,17 +28,6 @@ fn within(quantity: &str, range: &str) -> String {
     }
 }
 
-/// Each letter of `a-z_`, in quotes.
-fn letters(class: &str) -> String {
-    let ranges = pattern!(r"\\?(.)(?:-\\?(.))?")
-        .captures_iter(class)
-        .flat_map(|it| {
-            let end = |at| it.get(at).and_then(|it| it.as_str().chars().next());
-            end(1).map(|first| first..=end(2).unwrap_or(first))
-        });
-    String::from_iter(ranges.flatten().map(|it| format!(" '{it}'")))
-}
-
 /// One name with its dimensions, such as `grid[n][1..5]`, and what follows its colon.
 fn declared(head: &str, domain: &str) -> Vec<String> {
     let name = head.split('[').next().unwrap_or_default().trim();
@@ -62,7 +52,8 @@ fn declared(head: &str, domain: &str) -> Vec<String> {
     let domain = orders.replace_all(domain, "");
     let choices = split_outside(&domain, "|");
     if let Some(word) = pattern!(r"^\[((?:\\.|[^\]])+)\](?:\{(.*)\})?$").captures(&domain) {
-        items.push(format!("`{name}` consists of{}", letters(&word[1])));
+        let letters = String::from_iter(expanded(&word[1]).chars().map(|it| format!(" '{it}'")));
+        items.push(format!("`{name}` consists of{letters}"));
         items.extend(
             word.get(2)
                 .map(|it| within(&format!("{path}.length"), &it.as_str().replace(',', ".."))),
@@ -82,12 +73,8 @@ pub fn items(rules: &str) -> Vec<(&str, String)> {
     let mut items = Vec::new();
     for rule in split_outside(rules, ";\n") {
         if split_outside(rule, ":").len() == 1 {
-            items.push((
-                rule,
-                rule.trim_start_matches("require ")
-                    .trim_start_matches("- ")
-                    .to_owned(),
-            ));
+            let text = rule.trim_start_matches("require ").trim_start_matches("- ");
+            items.push((rule, text.to_owned()));
             continue;
         }
         // In `h, w: 1..9`, both names take the range.
@@ -114,13 +101,7 @@ pub fn type_of(name: &str, rules: &str) -> Option<Type> {
         }
     }
     Some(match is_text {
-        true => Type {
-            base: Base::Text,
-            depth: depth?.saturating_sub(1),
-        },
-        false => Type {
-            base: Base::Integer,
-            depth: depth?,
-        },
+        true => Type::new(Base::Text, depth?.saturating_sub(1)),
+        false => Type::new(Base::Integer, depth?),
     })
 }

@@ -1,44 +1,67 @@
 //! Java. Each case loads the classes again, so the driver is one small class with no lambdas.
 
-use super::{Call, Driver, Plan, Shown, sections};
-use crate::error::FunctionError;
+use super::{Forms, Shown};
 use crate::pattern::pattern;
-use crate::source::{Dialect, Source};
+use crate::source::Dialect;
+use crate::types::{Base, Type};
 
-pub(super) const DIALECT: Dialect = Dialect {
-    name: "java",
-    grammar: || tree_sitter_java::LANGUAGE.into(),
-    int_most: i32::MAX as i128,
-    is_typed: true,
-    unwritten_result: "",
-    is_left_out: |kind, text| match kind {
-        "package_declaration" => true,
-        "import_declaration" => text.contains("javafx."),
-        "class_declaration" => pattern!(r"^(\w+\s+)*class\s+Main\b").is_match(text),
-        _ => false,
+pub(super) const FORMS: Forms = Forms {
+    dialect: Dialect {
+        name: "java",
+        grammar: || tree_sitter_java::LANGUAGE.into(),
+        int_most: i32::MAX as i128,
+        is_typed: true,
+        unwritten_result: "",
+        is_left_out: |kind, text| match kind {
+            "package_declaration" => true,
+            "import_declaration" => text.contains("javafx."),
+            "class_declaration" => pattern!(r"^(\w+\s+)*class\s+Main\b").is_match(text),
+            _ => false,
+        },
+        is_private: |before, _| before.contains("private"),
     },
-    is_private: |before, _| before.contains("private"),
+    template: include_str!("../../drivers/Driver.java"),
+    prepare: |source| Ok([String::new(), source.text.clone()]),
+    argument: |name, spelling, _| [declaration(name, spelling), name.into()],
+    objects: ["new @owner().", "made."],
+    making: "made = new @class(@arguments)",
+    showing: |call| match (call.shown, call.function.and_then(|it| it.result.known())) {
+        (
+            Shown::Result | Shown::Truth,
+            Some(
+                Type::INTEGER
+                | Type {
+                    base: Base::Boolean,
+                    depth: 0,
+                },
+            ),
+        ) => "shown.append(@call);",
+        (Shown::Result | Shown::Truth, _) => "show(@call);",
+        (Shown::Nothing, _) => "@call; shown.append(\"null\");",
+        (Shown::Argument, _) => "@call; show(@changed);",
+        (Shown::ResultAndArgument, _) => "show(new Object[] {@call, @changed});",
+    },
+    branch: "if (name.equals(@name)) {\n@body\n}\n",
 };
 
-const TEMPLATE: &str = include_str!("../../drivers/Driver.java");
-
-/// The expression that reads a value of this type. The methods that it needs go into `methods`.
-fn reader(spelling: &str, methods: &mut Vec<String>) -> String {
+/// Declares a variable of this type, and reads it.
+fn declaration(name: &str, spelling: &str) -> String {
     let spelling = spelling.trim_start_matches("final ").trim();
+    let item = |spelling: &str| declaration(&format!("{name}e"), spelling);
     let list = pattern!(r"^[\w.]*?(Linked)?List\s*<(.*)>$").captures(spelling);
-    let body = if let Some(element) = spelling.strip_suffix("[]") {
-        let class = pattern!(r"<.*>").replace(element, "");
+    let value = if let Some(element) = spelling.strip_suffix("[]") {
+        let (class, item) = (pattern!(r"<.*>").replace(element, ""), item(element));
         let (base, brackets) = class.split_at(class.find('[').unwrap_or(class.len()));
-        let element = reader(element, methods);
-        format!("new {base}[open()]{brackets}; for (int i = 0; more(); i++) all[i] = {element}")
+        &format!(
+            "new {base}[open()]{brackets}; for (int {name}i = 0; more(); ) {{ {item} {name}[{name}i++] = {name}e; }}"
+        )
     } else if let Some(list) = list {
-        let (class, element) = (
-            list.get(1).map_or("Array", |_| "Linked"),
-            reader(&list[2], methods),
-        );
-        format!("new java.util.{class}List<>(); for (open(); more(); ) all.add({element})")
+        let (class, item) = (list.get(1).map_or("Array", |_| "Linked"), item(&list[2]));
+        &format!(
+            "new java.util.{class}List<>(); for (open(); more(); ) {{ {item} {name}.add({name}e); }}"
+        )
     } else {
-        return match spelling {
+        match spelling {
             "int" | "Integer" => "(int) integer()",
             "long" | "Long" => "integer()",
             "double" | "Double" => "Double.parseDouble(word())",
@@ -49,54 +72,6 @@ fn reader(spelling: &str, methods: &mut Vec<String>) -> String {
             "TreeNode" => "tree()",
             _ => "text()",
         }
-        .into();
     };
-    let name = format!("read{}()", methods.len());
-    methods.push(format!(
-        "static {spelling} {name} {{ {spelling} all = {body}; return all; }}\n"
-    ));
-    name
-}
-
-fn block(call: &Call<'_>, expression: &str, methods: &mut Vec<String>) -> String {
-    let declare = |(at, spelling)| format!("{spelling} a{at} = {};\n", reader(spelling, methods));
-    let declarations = String::from_iter(call.spellings().map(declare));
-    let rest = match call.shown {
-        Shown::Result => format!("show({expression});"),
-        Shown::Nothing => format!("{expression}; show(null);"),
-        Shown::Argument(at) => format!("{expression}; show(a{at});"),
-        Shown::ResultAndArgument(at) => format!("show(new Object[] {{{expression}, a{at}}});"),
-    };
-    format!("{{\n{declarations}{rest}\n}}")
-}
-
-pub(super) fn driver(source: &Source, plan: &Plan<'_>) -> Result<Driver, FunctionError> {
-    let (first, mut methods) = (&plan.calls[0], Vec::new());
-    let (section, calls) = match plan.class {
-        None => {
-            let expression = first.on_new_object(|it| format!("new {it}()."));
-            ("function", block(first, &expression, &mut methods))
-        }
-        Some(class) => {
-            let making = format!("made = new {class}({})", first.arguments());
-            let mut calls = format!("if (made == null) {}", block(first, &making, &mut methods));
-            for call in &plan.calls[1..] {
-                let expression = format!("made.{}({})", call.own_name(), call.arguments());
-                let block = block(call, &expression, &mut methods);
-                calls += &format!(" else if (name.equals({:?})) {block}", call.name);
-            }
-            methods.push(format!("static {class} made;\n"));
-            ("class", calls)
-        }
-    };
-    let mut wanted = [plan.node_sections(source), vec!["values", section, "end"]].concat();
-    wanted.extend(source.lacks("Pair").then_some("Pair"));
-    let shown_nodes = [("linked", "show-linked"), ("tree", "show-tree")];
-    let shown_nodes = shown_nodes.into_iter().filter(|it| wanted.contains(&it.0));
-    wanted.extend(Vec::from_iter(shown_nodes.map(|it| it.1)));
-    let after = sections(TEMPLATE, &wanted).replace("METHODS", &methods.concat());
-    Ok(Driver {
-        before: sections(TEMPLATE, &["imports"]),
-        after: after.replace("CALLS", &calls),
-    })
+    format!("{spelling} {name} = {value};\n")
 }

@@ -63,12 +63,8 @@ impl<'a> Bounds<'a> {
     }
 
     pub fn span(&self, place: &Place) -> Span {
-        let whole = Place {
-            column: None,
-            ..*place
-        };
-        let [low, high] =
-            (self.spans.get(place).or(self.spans.get(&whole))).map_or([None; 2], |it| *it);
+        let known = self.spans.get(place).or(self.spans.get(&place.whole()));
+        let [low, high] = known.copied().unwrap_or_default();
         [low.or(place.is_length.then_some(0)), high]
     }
 
@@ -78,13 +74,7 @@ impl<'a> Bounds<'a> {
     }
 
     fn narrow(&mut self, place: Place, [low, high]: Span) {
-        let whole = self
-            .spans
-            .get(&Place {
-                column: None,
-                ..place
-            })
-            .copied();
+        let whole = self.spans.get(&place.whole()).copied();
         let known = self.spans.entry(place).or_insert(whole.unwrap_or_default());
         *known = [known[0].max(low), known[1].into_iter().chain(high).min()];
     }
@@ -121,6 +111,22 @@ impl<'a> Bounds<'a> {
                     |term: Option<Term<Place>>, at: usize| term?.span(&|it| self.span(it))[at];
                 self.narrow(*place, [end(low, 0), end(high, 1)]);
             }
+            match &relation.sides {
+                [Term::Total("sum", place), Term::Number(most)]
+                    if self.span(place)[0] >= Some(0)
+                        && relation.comparison != Comparison::Unequal =>
+                {
+                    self.narrow(*place, [None, Some(*most)]);
+                }
+                [Term::Number(1..), product @ Term::Binary("*", _)]
+                    if product.quantities().iter().all(|it| it.0.is_length)
+                        && relation.comparison != Comparison::Unequal =>
+                {
+                    (product.quantities().iter())
+                        .for_each(|it| self.narrow(*it.0, [Some(1), None]));
+                }
+                _ => {}
+            }
             // `m * n <= 10^5` bounds both.
             if let [Term::Binary(sign @ ("*" | "+"), parts), Term::Number(most)] = &relation.sides
                 && let [Term::Of(one), Term::Of(other)] = &**parts
@@ -128,13 +134,8 @@ impl<'a> Bounds<'a> {
             {
                 for (place, other) in [(one, other), (other, one)] {
                     let least = self.span(other)[0].filter(|&it| it > 0 || *sign == "+");
-                    self.narrow(
-                        *place,
-                        [
-                            None,
-                            least.map(|it| if *sign == "*" { most / it } else { most - it }),
-                        ],
-                    );
+                    let most = least.map(|it| if *sign == "*" { most / it } else { most - it });
+                    self.narrow(*place, [None, most]);
                 }
             }
         }
@@ -163,14 +164,9 @@ impl<'a> Bounds<'a> {
             let (general, rest): (Vec<_>, Vec<_>) = (self.relations.drain(..))
                 .partition(|it| it.quantities().contains(&(&leaf, false)));
             self.relations = rest;
-            for column in (0..width as usize).map(Some) {
-                let place = |it: &Place| {
-                    Some(Term::Of(if *it == leaf {
-                        Place { column, ..leaf }
-                    } else {
-                        *it
-                    }))
-                };
+            for column in 0..width as usize {
+                let place =
+                    |it: &Place| Some(Term::Of(if *it == leaf { leaf.at(column) } else { *it }));
                 self.relations
                     .extend(general.iter().filter_map(|it| it.replaced(&place)));
             }
@@ -192,6 +188,13 @@ impl<'a> Bounds<'a> {
         let width = Place::length(parameter, 1);
         let is_square = self.constant(&width).is_some() && !self.is_row_of_constant(parameter);
         self.columns(parameter).is_none() && (self.is_single(&width) || is_square)
+    }
+
+    /// Whether its innermost lists of numbers differ in length.
+    pub fn is_jagged(&self, parameter: usize) -> bool {
+        let of = self.signature.parameters[parameter].of;
+        let width = Place::length(parameter, of.levels().saturating_sub(1));
+        !of.has_letters() && !self.is_single(&width) && self.constant(&width).is_none()
     }
 
     /// Whether it is one number for a whole call.
@@ -224,14 +227,7 @@ impl<'a> Bounds<'a> {
         for (at, parameter) in self.signature.parameters.iter().enumerate() {
             let of = parameter.of;
             places.extend((0..of.levels()).map(|level| Place::length(at, level)));
-            let leaf = Place::value(
-                at,
-                if of.base == Base::Text {
-                    of.depth
-                } else {
-                    of.levels()
-                },
-            );
+            let leaf = Place::value(at, of.levels() - usize::from(of.base == Base::Text));
             let columns = self
                 .columns(at)
                 .map_or(vec![None], |width| (0..width).map(Some).collect());
@@ -367,15 +363,8 @@ impl<'a> Bounds<'a> {
             span[0] = Some(least.unwrap_or(1).min(1).min(span[1].unwrap_or(1)));
         }
         if is_open[1] {
-            span[1] = Some(
-                seen.iter()
-                    .copied()
-                    .chain(span[0])
-                    .chain([5])
-                    .max()
-                    .unwrap_or(0)
-                    .saturating_mul(WIDER),
-            );
+            let most = seen.iter().copied().chain(span[0]).fold(5, i128::max);
+            span[1] = Some(most.saturating_mul(WIDER));
         }
         if !place.is_length && !self.is_float(place) {
             span = [

@@ -7,7 +7,6 @@ use crate::error::FunctionError;
 use crate::facts::term::{Place, Term};
 use crate::facts::{self, Fact, Item};
 use crate::layout::Layout;
-use crate::pattern::pattern;
 use crate::signature::{Calls, Signature};
 use crate::statement::Statement;
 use crate::types::{Base, at_level, length_of};
@@ -62,12 +61,7 @@ fn attempt(
 }
 
 fn facts_of(items: &[Item]) -> Vec<Fact> {
-    Vec::from_iter(
-        items
-            .iter()
-            .flat_map(|it| it.facts.iter().flatten())
-            .cloned(),
-    )
+    (items.iter().flat_map(|it| it.facts.clone()).flatten()).collect()
 }
 
 /// Keeps each item with which the rules still serve, and marks the others as unread.
@@ -132,7 +126,7 @@ fn constants_set(fact: &Fact) -> Vec<(Place, usize)> {
 fn is_about(fact: &Fact, parameter: usize) -> bool {
     match fact {
         Fact::Relation(it) => it.quantities().iter().any(|it| it.0.parameter == parameter),
-        Fact::Letters(own, _) => *own == parameter,
+        Fact::Letters(own, _) | Fact::Item(own, ..) | Fact::Count(own, ..) => *own == parameter,
         Fact::OneOf(place, _) | Fact::Has(place, _) => place.parameter == parameter,
         Fact::Calls(_) => false,
     }
@@ -153,19 +147,7 @@ impl Rules {
             &[facts_of(&stated), facts_of(&own)].concat(),
         );
         let [mut stated, mut own] = facts::read(statement, given, &signature);
-        let edges = match () {
-            () if pattern!(r"(?i)undirected|bi-?directional|two-way|无向|双向|양방향")
-                .is_match(&statement.story) =>
-            {
-                Edges::Undirected
-            }
-            () if pattern!(r"(?i)\bdirected|one-way|\bpar(ent)?_i|rooted|有向")
-                .is_match(&statement.story) =>
-            {
-                Edges::Directed
-            }
-            () => Edges::Unsaid,
-        };
+        let edges = Edges::of(&statement.story);
         let names = Vec::from_iter(signature.parameters.iter().map(|it| &*it.names[0])).join(", ");
         let refusal = |rule: &str, why: &str| FunctionError::BadRule {
             rule: rule.into(),
@@ -189,13 +171,9 @@ impl Rules {
             let replaced = Vec::from_iter(own_facts.iter().flat_map(constants_set));
             let mut kept = facts_of(&stated);
             kept.retain(|it| !constants_set(it).iter().any(|it| replaced.contains(it)));
+            let with_kept = |own: &[Item]| [facts_of(own), kept.clone()].concat();
             rules = keep_what_serves(&mut own, |it| {
-                attempt(
-                    &signature,
-                    &[facts_of(it), kept.clone()].concat(),
-                    edges,
-                    &[],
-                )
+                attempt(&signature, &with_kept(it), edges, &[])
             });
             if let Some(item) = own.iter().find(|it| it.facts.is_none()) {
                 return Err(refusal(

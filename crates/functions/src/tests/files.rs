@@ -186,29 +186,35 @@ fn order_and_rounding_are_free_only_where_the_statement_says() {
     .unwrap()
     .unwrap();
     assert!(same(&real, ["0.33333", "0.333333333"]) && !same(&real, ["0.333", "0.3333"]));
-    assert!(
-        with("If there are several answers, return any of them.")
-            .several_answers
-            .is_some()
-    );
-    assert!(
-        with("You may return the answer in any order.")
-            .several_answers
-            .is_none()
-    );
 }
 
+/// `+` marks a story, or an explanation, by which the first result is not the only right one.
 #[test]
 fn an_example_may_be_only_one_of_the_right_answers() {
-    let several = |output, aside| {
+    let table = r#"
+        + [1,2] | If there are several answers, return any of them. |
+        + [1,2] | If multiple changes do that, any of them will be considered correct. |
+        + [1,2] | Rearrange `n` such that no neighbours are equal. |
+        + [1,2] | Return the cells in any order that keeps the nearer ones first. |
+        + 2     | If there are multiple peaks, return the index to any of the peaks. |
+        + [1,2] | | One possible answer is [1,2].
+        + 2     | | Either 2 or 3 is the nearest.
+        - [1,2] | You may return the answer in any order. | [2,1] is also accepted.
+        - [1,2] | If there are multiple answers, return the smallest. |
+        - 2     | Return how many of them are even. | One possible solution takes two steps.
+        - 2     | Any answer with an error below 10^-5 will be accepted. | "ab" is also a correct answer."#;
+    for row in table.lines().skip(1) {
+        let [output, story, aside] = [0, 1, 2].map(|at| row.split('|').nth(at).unwrap().trim());
+        let (mark, output) = output.split_at(1);
         let statement =
-            format!("Example 1:\nInput: n = 1\nOutput: {output}\nExplanation: {aside}\n");
+            format!("{story}\nExample 1:\nInput: n = 1\nOutput: {output}\nExplanation: {aside}\n");
         let problem = open_files("a.py", "def solution(n): pass", &statement, "");
-        problem.unwrap().unwrap().several_answers.is_some()
-    };
-    assert!(several("[1,2]", "One possible answer is [1,2]."));
-    assert!(several("2", "Either 2 or 3 is the nearest."));
-    assert!(!several("2", "One possible solution takes two steps."));
+        assert_eq!(
+            problem.unwrap().unwrap().several_answers.is_some(),
+            mark == "+",
+            "{row}"
+        );
+    }
 }
 
 #[test]

@@ -6,10 +6,10 @@ mod words;
 use std::collections::BTreeSet;
 
 use super::bounds::{Bounds, Range};
-use crate::facts::term::{Place, Term};
+use crate::facts::term::{Place, Relation, Term};
 use crate::facts::{Fact, Property};
-use crate::layout::Slot;
-use crate::pattern::is_among;
+use crate::layout::{Slot, Style};
+use crate::pattern::{is_among, pattern};
 use crate::signature::Parameter;
 use crate::types::Base;
 
@@ -24,6 +24,19 @@ pub enum Edges {
     Directed,
     Undirected,
     Unsaid,
+}
+
+impl Edges {
+    pub fn of(story: &str) -> Self {
+        if pattern!(r"(?i)undirected|bi-?directional|two-way|无向|双向|양방향").is_match(story)
+        {
+            Self::Undirected
+        } else if pattern!(r"(?i)\bdirected|one-way|\bpar(ent)?_i|rooted|有向").is_match(story) {
+            Self::Directed
+        } else {
+            Self::Unsaid
+        }
+    }
 }
 
 pub struct Writer<'a> {
@@ -80,11 +93,8 @@ impl<'a> Writer<'a> {
         match self.bounds.constant(place) {
             Some(constant) if place.is_length => constant.to_string(),
             _ if self.bounds.is_single(place) => self.name(place),
-            _ if place.is_length && place.level + 1 == of.levels() => {
-                format!(
-                    "{}({whole})",
-                    if of.has_letters() { "len" } else { "count" }
-                )
+            _ if place.is_length && place.level + 1 == of.levels() && of.has_letters() => {
+                format!("len({whole})")
             }
             _ if within.is_some_and(|it| it.parameter != place.parameter)
                 && place.level == 1
@@ -98,6 +108,28 @@ impl<'a> Writer<'a> {
 
     fn spelled(&self, term: &Term<Place>, within: &Place) -> String {
         term.spelled(&|it| self.reference(it, Some(within)))
+    }
+
+    /// The conditions on single items of the line that was just written.
+    fn items(&self, parameter: usize) -> String {
+        let name = self.name(&Place::value(parameter, 0));
+        let index = |it: &Term<Place>| it.spelled(&|it| self.reference(it, None)) + " + 1";
+        let lines = self.bounds.facts.iter().map(|fact| match fact {
+            Fact::Item(own, indexes, rest) if *own == parameter => match &indexes[..] {
+                [row, at] => format!(
+                    "require {name}_row != {} or {name}[{}] {rest}\n",
+                    index(row),
+                    index(at)
+                ),
+                _ => format!("require {name}[{}] {rest}\n", index(&indexes[0])),
+            },
+            _ => String::new(),
+        });
+        lines.collect()
+    }
+
+    fn has(&mut self, parameter: usize, property: Property) -> bool {
+        self.takes(parameter, property, |_| true)
     }
 
     fn takes(
@@ -133,41 +165,35 @@ impl<'a> Writer<'a> {
             ));
         }
         let [low, high] = [&ends[0], &ends[1]].map(|it| self.spelled(it, place));
-        let conditions = conditions.iter().map(|it| {
-            format!(
-                "require {}\n",
-                it.spelled(&|it| self.reference(it, Some(place)))
-            )
-        });
-        (
-            if ends[0] == ends[1] {
-                low
-            } else {
-                format!("{low}..{high}")
-            },
-            conditions.collect(),
-        )
+        let conditions = self.required(conditions.iter(), Some(place));
+        match ends[0] == ends[1] {
+            true => (low, conditions),
+            false => (format!("{low}..{high}"), conditions),
+        }
+    }
+
+    fn required<'r>(
+        &self,
+        relations: impl Iterator<Item = &'r Relation<Place>>,
+        within: Option<&Place>,
+    ) -> String {
+        let spelled = relations.map(|it| it.spelled(&|it| self.reference(it, within)));
+        String::from_iter(spelled.map(|it| format!("require {it}\n")))
     }
 
     fn choices(&self, place: &Place) -> Option<&'a Vec<String>> {
-        self.bounds
-            .facts
-            .iter()
-            .find_map(|it| match it {
-                Fact::OneOf(own, choices)
-                    if own.parameter == place.parameter
-                        && own.column.is_none_or(|it| place.column == Some(it)) =>
-                {
-                    Some(choices)
-                }
-                _ => None,
-            })
-            .filter(|_| !place.is_length)
+        let is_it = |own: &Place| {
+            own.parameter == place.parameter && own.column.is_none_or(|it| place.column == Some(it))
+        };
+        self.bounds.facts.iter().find_map(|it| match it {
+            Fact::OneOf(own, choices) if is_it(own) && !place.is_length => Some(choices),
+            _ => None,
+        })
     }
 
     /// A number's range or choices, with its orders.
     fn number(&mut self, place: &Place) -> (String, String) {
-        let (mut domain, conditions) = self.range(place);
+        let (mut domain, mut conditions) = self.range(place);
         let span = self.bounds.span(place);
         if let Some(choices) = self
             .choices(place)
@@ -180,7 +206,7 @@ impl<'a> Writer<'a> {
         let is_own = |it: &Place| !place.is_length && leaf > 0 && it.column == place.column;
         let is_search_tree = self.parameter(at).of.base == Base::Tree
             && !place.is_length
-            && self.takes(at, Property::SearchTree, |_| true);
+            && self.has(at, Property::SearchTree);
         if is_search_tree
             | self.takes(at, Property::Distinct, |it| {
                 is_own(it)
@@ -199,6 +225,12 @@ impl<'a> Writer<'a> {
             })
         {
             domain += " sorted";
+        }
+        if leaf == 1 && !is_tree && self.takes(at, Property::Varying, is_own) {
+            domain += " varying";
+        }
+        if !place.is_length && self.takes(at, Property::Prime, |it| it.column == place.column) {
+            conditions += &format!("require prime({})\n", self.name(place));
         }
         (domain, conditions)
     }
@@ -233,7 +265,7 @@ impl<'a> Writer<'a> {
                 },
                 false => Slot::Value {
                     parameter,
-                    is_spaced: false,
+                    style: Style::Plain,
                 },
             });
         }
@@ -242,37 +274,40 @@ impl<'a> Writer<'a> {
             .parameters_of(routine)
             .filter(|it| it.1.of.levels() > 0 || it.1.of.has_letters())
         {
-            let is_spaced = self.takes(parameter, Property::SingleSpaces, |_| true);
+            let is_spaced = self.has(parameter, Property::SingleSpaces);
             text += &self.lists(parameter, 0, is_spaced);
-            for relation in bounds.totals(parameter) {
-                text += &format!(
-                    "require {}\n",
-                    relation.spelled(&|it| self.reference(it, None))
-                )
-                .replace("sum(count(", "(count(");
+            text += &self.required(bounds.totals(parameter).into_iter(), None);
+            let name = self.name(&Place::value(parameter, 0));
+            for fact in bounds.facts {
+                if let Fact::Count(own, literal, rest) = fact
+                    && *own == parameter
+                {
+                    text += &match self.parameter(parameter).of.has_letters() {
+                        true => format!(
+                            "require count({name}, \"{}\") {rest}\n",
+                            literal.trim_matches('"')
+                        ),
+                        false => format!("require count({name} == {literal}) {rest}\n"),
+                    };
+                }
             }
-            slots.push(Slot::Value {
-                parameter,
-                is_spaced,
-            });
+            let style = match () {
+                () if is_spaced => Style::Spaced,
+                () if bounds.is_jagged(parameter) => Style::Jagged,
+                () => Style::Plain,
+            };
+            slots.push(Slot::Value { parameter, style });
         }
         for (parameter, own) in bounds.signature.parameters_of(routine) {
             let (place, list) = (Place::value(parameter, 0), bounds.list_of(parameter));
             if let Some(list) = list.filter(|_| own.of.base == Base::Integer) {
-                self.takes(parameter, Property::In(list), |_| true);
-                text += &format!(
-                    "{}: from {}\n",
-                    self.name(&place),
-                    self.name(&Place::value(list, 0))
-                );
-                text.extend(
-                    bounds
-                        .owned(&place)
-                        .map(|it| format!("require {}\n", it.spelled(&|it| self.name(it)))),
-                );
+                self.has(parameter, Property::In(list));
+                let [name, list] = [place, Place::value(list, 0)].map(|it| self.name(&it));
+                text += &format!("{name}: from {list}\n");
+                text += &self.required(bounds.owned(&place), None);
                 slots.push(Slot::Value {
                     parameter,
-                    is_spaced: false,
+                    style: Style::Plain,
                 });
             }
         }
@@ -288,12 +323,9 @@ impl<'a> Writer<'a> {
             .unzip();
         let mut text = texts[0].clone();
         if signature.is_class {
-            let stated = bounds.facts.iter().filter_map(|it| {
-                if let Fact::Calls(most) = it {
-                    Some(*most)
-                } else {
-                    None
-                }
+            let stated = bounds.facts.iter().filter_map(|it| match it {
+                Fact::Calls(most) => Some(*most),
+                _ => None,
             });
             let most = stated.min().unwrap_or_else(|| {
                 self.unbounded.insert("the number of calls".into());

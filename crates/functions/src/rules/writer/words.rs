@@ -49,15 +49,12 @@ impl Writer<'_> {
         let (of, name) = (self.parameter(at).of, self.name(&Place::value(at, 0)));
         let leaf = Place::value(at, of.depth);
         let (domain, mut conditions) = match (self.choices(&leaf), of.levels().checked_sub(1)) {
-            (Some(words), _) => (
-                Vec::from_iter(
-                    words
-                        .iter()
-                        .map(|it| format!("\"{}\"", it.replace(' ', &SPACE.to_string()))),
-                )
-                .join(" | "),
-                String::new(),
-            ),
+            (Some(words), _) => {
+                let words = words
+                    .iter()
+                    .map(|it| format!("\"{}\"", it.replace(' ', &SPACE.to_string())));
+                (Vec::from_iter(words).join(" | "), String::new())
+            }
             (None, None) => (format!("[{}]", self.alphabet(at, is_spaced)), String::new()),
             (None, Some(level)) => {
                 let (count, conditions) = self.count(at, level);
@@ -80,7 +77,7 @@ impl Writer<'_> {
                 orders += word;
             }
         }
-        if of.levels() == 1 && self.takes(at, Property::Distinct, |_| true) {
+        if of.levels() == 1 && self.has(at, Property::Distinct) {
             let letters = self.letters(at).replace(['"', ' '], "");
             conditions.extend(
                 letters
@@ -88,18 +85,13 @@ impl Writer<'_> {
                     .map(|it| format!("require count({name}, \"{it}\") <= 1\n")),
             );
         }
-        if self.takes(at, Property::Balanced, |_| true) {
+        if self.has(at, Property::Balanced) {
             orders += " balanced";
         }
-        if self.takes(at, Property::NoLeadingZero, |_| true) {
+        if self.has(at, Property::NoLeadingZero) {
             conditions += &format!("require len({name}) == 1 or {name}[1] != \"0\"\n");
         }
-        let differences = self.bounds.range(&leaf).conditions;
-        conditions.extend(
-            differences
-                .iter()
-                .map(|it| format!("require {}\n", it.spelled(&|it| self.name(it)))),
-        );
+        conditions += &self.required(self.bounds.range(&leaf).conditions.iter(), None);
         format!("{name}: {domain}{orders}\n{conditions}")
     }
 }
