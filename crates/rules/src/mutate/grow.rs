@@ -64,7 +64,9 @@ impl Growth {
         };
         // Where the count is that of the vertices too, the rows are the edges of a tree.
         let rows = count - usize::from(self.vertices == Some(self.count));
-        let (mut lists, mut start) = (Vec::new(), self.count.0 + 1);
+        // New rows must not move either number.
+        let (last_line, _) = self.count.max(self.vertices.unwrap_or_default());
+        let (mut lists, mut start) = (Vec::new(), last_line + 1);
         for block in table.0[start..].chunk_by(|one, next| one.len() == next.len()) {
             let lines = start..start + block.len();
             start = lines.end;

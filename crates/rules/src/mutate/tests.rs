@@ -65,3 +65,11 @@ fn some_growth_keeps_the_rules_of_each_common_shape() {
         );
     }
 }
+
+#[test]
+fn growing_moves_no_number_that_it_must_change() {
+    let text = b"1\n3 2\n3 3 3\n";
+    let grown = growths(text).into_iter();
+    let grown = Vec::from_iter(grown.filter_map(|it| it.apply(text, 2, 1)));
+    assert!(grown.contains(&b"1\n5 2\n3 3 3 3 3\n".into()));
+}
