@@ -15,6 +15,7 @@ use banrye_check::task::{LocatedProblem, beside_solution};
 use banrye_engine::Error;
 use banrye_rules::guess::Guess;
 
+const FOR_HUNCHES: Duration = Duration::from_secs(2);
 const FOR_WIDER_RULES: Duration = Duration::from_secs(3);
 
 pub(super) fn run(arguments: &Stress) -> Result<Status, Error> {
@@ -96,20 +97,39 @@ fn near_then_wider(
     time: Option<Duration>,
     check: impl Fn(LocatedProblem, Option<Duration>) -> Result<Entry, Error>,
 ) -> Result<Entry, Error> {
-    let half = time.map(|time| time / 2);
-    let mut near = check(LocatedProblem::Files(parts.clone()), half)?;
     let is_rounded = |it: &Entry| matches!(it.doubt(), Some(Doubt::Rounding { .. }));
-    if !near.has_found_nothing() && !is_rounded(&near) {
+    let is_final = |it: &Entry| !it.has_found_nothing() && !is_rounded(it);
+    let widen = |parts: &mut Description, rules: String| {
+        let option = beside_solution::as_option(&rules);
+        output::tell(&printable(&format!("Nothing yet; widening: {option}")));
+        parts.constraints = Some(ConstraintsSource::Guessed(rules));
+    };
+    let plain = guess.without_hunches();
+    let share = time.map(|time| time / (2 + u32::from(plain.is_some())));
+    if let Some(plain) = plain {
+        let nearest = check(
+            LocatedProblem::Files(parts.clone()),
+            share.or(Some(FOR_HUNCHES)),
+        )?;
+        if is_final(&nearest) {
+            return Ok(nearest);
+        }
+        progress::end();
+        widen(&mut parts, plain);
+    }
+    let mut near = check(LocatedProblem::Files(parts.clone()), share)?;
+    if is_final(&near) {
         return Ok(near);
     }
     progress::end();
     let Some(wider) = with_brute_force(&parts, |it| guess.widened(it)) else {
         return Ok(near);
     };
-    let option = beside_solution::as_option(&wider);
-    output::tell(&printable(&format!("Nothing yet; widening: {option}")));
-    parts.constraints = Some(ConstraintsSource::Guessed(wider));
-    match check(LocatedProblem::Files(parts), half.or(Some(FOR_WIDER_RULES))) {
+    widen(&mut parts, wider);
+    match check(
+        LocatedProblem::Files(parts),
+        share.or(Some(FOR_WIDER_RULES)),
+    ) {
         Ok(wide) if wide.finding().is_some() && !is_rounded(&wide) => return Ok(wide),
         Ok(wide) => {
             let cases = counted(wide.outcome().cases, "case");

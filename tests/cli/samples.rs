@@ -66,7 +66,7 @@ fn each_tools_samples_are_found_however_they_were_saved() {
                 .for_each(|(name, text)| _ = desk.write(name, saved(text, is_from_windows)));
             desk.write(solution, "print(7)");
             desk.run(&format!("draft {solution}"))
-                .ends(0, &["n: 3..8", "a[n]: -5..2"]);
+                .ends(0, &["n: 4 ", "a[n]: -5..2"]);
             if !is_from_windows {
                 continue;
             }
@@ -130,10 +130,10 @@ fn guessed_rules_leave_a_doubt_and_given_ones_do_not() {
         desk.run(stress).ends(
             4,
             &[
-                "--input 'n: 3..8; a[n]: -5..2'",
+                "--input 'n: 4; a[n]: -5..2'",
                 "got       0",
                 "-5 2 2 -1 │ a: -5..2",
-                "edit and run: banrye stress a.py --reference brute.py --input 'n: 3..8",
+                "edit and run: banrye stress a.py --reference brute.py --input 'n: 4",
             ],
         );
         desk.write("right.py", RIGHT)
@@ -161,7 +161,14 @@ fn where_the_near_guess_finds_nothing_a_single_item_is_tried() {
             "n = int(input())\nprint(max(map(int, input().split())) if n > 1 else 99)";
         desk.write("a.py", wrong_on_one)
             .run("stress a.py --reference brute.py --cases 30")
-            .ends(4, &["widening: --input 'n: 1..20;", "input     1\n"]);
+            .ends(
+                4,
+                &[
+                    "widening: --input 'n: 3..8;",
+                    "widening: --input 'n: 1..20;",
+                    "input     1\n",
+                ],
+            );
     }
 }
 

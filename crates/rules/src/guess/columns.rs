@@ -34,6 +34,7 @@ pub(super) fn describe(
     };
     describer.block(&parts, 0);
     let mut sketch = describer.sketch;
+    sketch.has_test_cases = describer.cases.is_some();
     if let Some(cases) = describer.cases.and_then(|id| sketch.columns.get_mut(&id)) {
         (cases.name, cases.bounds[0]) = ("t".into(), 1);
     }

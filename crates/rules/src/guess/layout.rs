@@ -8,6 +8,15 @@ pub(super) type ColumnId = usize;
 /// The most values of a line that are told apart, and the most kinds of query.
 pub(super) const WIDEST: usize = 7;
 
+type Formula = (&'static str, fn(i128) -> i128);
+
+/// Counts that grow faster than `n` does, as the rules have them and as they are reckoned.
+pub(super) const FORMULAS: [Formula; 3] = [
+    ("n*(n-1)/2", |n| n * (n - 1) / 2),
+    ("2^n", |n| 1 << n.min(64)),
+    ("2^n-1", |n| (1 << n.min(64)) - 1),
+];
+
 /// A multiple of an earlier value, and a little more or less.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct LinearTerm {
@@ -22,6 +31,8 @@ pub(super) enum Count {
     Of(LinearTerm),
     Product(ColumnId, ColumnId),
     Sum(ColumnId, ColumnId),
+    /// With its place in [`FORMULAS`].
+    Formula(ColumnId, usize),
     /// The number of the round around it, as in a triangle.
     Round,
     /// Up to these last tokens or, without any, to the end of the line or the input. The column
@@ -109,7 +120,9 @@ impl LinearTerm {
 impl Count {
     pub fn columns(&self) -> Vec<ColumnId> {
         match *self {
-            Self::Of(LinearTerm { column, .. }) | Self::Until(_, column) => vec![column],
+            Self::Of(LinearTerm { column, .. })
+            | Self::Formula(column, _)
+            | Self::Until(_, column) => vec![column],
             Self::Product(one, other) | Self::Sum(one, other) => vec![one, other],
             Self::Fixed(_) | Self::Round => Vec::new(),
         }
@@ -196,6 +209,9 @@ impl<'a> Cursor<'a> {
             Count::Of(link) => link.value(&self.values)?,
             Count::Product(one, other) => value(one)?.checked_mul(value(other)?)?,
             Count::Sum(one, other) => value(one)? + value(other)?,
+            Count::Formula(column, nth) => {
+                FORMULAS[nth].1(u8::try_from(value(column)?).ok()?.into())
+            }
             Count::Round => return self.loops.last().map(|it| it.1 + 1),
             Count::Until(..) => return None,
         };

@@ -2,13 +2,14 @@
 //!
 //! `search` finds a `layout` that reads every sample, and `columns` gives its values ranges and
 //! habits, which makes a `sketch`. A brute force chooses among the layouts. The sketch is then
-//! widened, as far as the brute force can bear or as a validator allows.
+//! narrowed by hunches, or widened as far as the brute force can bear or as a validator allows.
 //! Where there is a `statement`, its names and bounds replace the guessed ones.
 
 mod by_brute_force;
 mod columns;
 mod figure;
 mod layout;
+mod narrow;
 mod numbers;
 mod observed;
 mod search;
@@ -59,6 +60,8 @@ enum Style {
 /// Rules that the samples obey.
 pub struct Guess {
     sketch: Sketch,
+    /// The same before it was narrowed.
+    plain: Option<Sketch>,
     /// The samples that it rests on, and their values.
     samples: Vec<String>,
     table: Table,
@@ -76,7 +79,7 @@ impl Guess {
         Self::simplest(samples, 1, Style::Usual).pop()
     }
 
-    /// The same, with the layout that the brute force reads best.
+    /// The same, with the layout that the brute force reads best, and with hunches.
     pub fn tested(
         samples: &[impl AsRef<[u8]>],
         brute_force: Option<&BruteForce<'_>>,
@@ -84,10 +87,11 @@ impl Guess {
         // Further layouts can be slow to find, and none beats one that meets no objection.
         let best_of = |count| Self::best(samples, count, brute_force, |it| it.price.into());
         let simplest = best_of(1)?;
-        match simplest.has_objections {
-            false => Some(simplest),
-            true => best_of(LAYOUTS_COMPARED),
-        }
+        let best = match simplest.has_objections {
+            false => simplest,
+            true => best_of(LAYOUTS_COMPARED)?,
+        };
+        Some(best.narrowed())
     }
 
     fn best(
@@ -142,6 +146,7 @@ impl Guess {
             );
             Self {
                 sketch,
+                plain: None,
                 samples: samples.collect(),
                 table,
                 price,
@@ -178,6 +183,7 @@ impl Guess {
         }
         Some(Self {
             sketch: [sketch, plainer].into_iter().find(holds)?,
+            plain: None,
             samples: self.samples.clone(),
             table: self.table.clone(),
             price: self.price,

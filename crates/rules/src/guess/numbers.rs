@@ -51,12 +51,8 @@ pub(super) fn describe(observed: &Observed<'_>, depth: usize, is_count: bool) ->
         column.habits.push(ObservedProperty::NotZero);
     }
     let parities = BTreeSet::from_iter(different.iter().map(|it| it.rem_euclid(2)));
-    let enough = match () {
-        () if observed.is_wary() => 1,
-        () if (is_count || observed.id == 0) && low % 2 == 0 && low > 2 => 2,
-        () => 5,
-    };
-    if places == 0 && !observed.is_listed && parities.len() == 1 && different.len() >= enough {
+    let is_telling = observed.is_wary() || different.len() >= 5;
+    if is_telling && places == 0 && !observed.is_listed && parities.len() == 1 {
         column
             .habits
             .push(ObservedProperty::Parity(low.rem_euclid(2)));

@@ -3,7 +3,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::layout::{ColumnId, Count, Cursor, LinearTerm, Part, Row, Table, WIDEST, number, whole};
+use super::layout::{
+    ColumnId, Count, Cursor, FORMULAS, LinearTerm, Part, Row, Table, WIDEST, number, whole,
+};
 
 /// How many layouts are extended, by how deep in loops they begin.
 const BREADTHS: [usize; 4] = [100, 16, 5, 2];
@@ -116,7 +118,15 @@ impl<'a> Partial<'a> {
         let is_word = |column: ColumnId| !self.cursors.iter().all(|it| it.is_number[column]);
         for (nth, &(column, uses)) in latest.iter().enumerate() {
             let price = nth as u32 + 12 * uses.min(1) + 100 * u32::from(is_word(column));
-            let forms = [(1, 0, 10), (1, -1, 50), (1, 1, 90), (2, 0, 90), (3, 0, 130)];
+            let forms = [
+                (1, 0, 10),
+                (1, -1, 50),
+                (1, 1, 90),
+                (2, 0, 90),
+                (3, 0, 130),
+                (2, -1, 140),
+                (2, 1, 140),
+            ];
             for (times, plus, more) in forms {
                 let link = LinearTerm {
                     column,
@@ -125,6 +135,8 @@ impl<'a> Partial<'a> {
                 };
                 counts.push((Count::Of(link), price + more));
             }
+            counts
+                .extend((0..FORMULAS.len()).map(|nth| (Count::Formula(column, nth), price + 150)));
             for &(other, _) in latest[nth..].iter().take(2).filter(|_| !is_word(column)) {
                 counts.push((Count::Product(column, other), price + 140));
                 counts.extend((other != column).then_some((Count::Sum(column, other), 150)));
@@ -257,7 +269,7 @@ impl<'a> Partial<'a> {
         let width = |line: usize| longest.lines[line].len();
         let starts =
             (longest.line..longest.lines.len()).filter(|&it| width(it) == width(longest.line));
-        let mut offers = Vec::<Offer>::new();
+        let (mut offers, mut uncounted) = (Vec::<Offer>::new(), Vec::new());
         for line in starts.take(CASE_STARTS) {
             let mut start = self.inside([longest.clone()].into_iter());
             (start.cursors[0].line, start.singles) = (line, Vec::new());
@@ -266,25 +278,31 @@ impl<'a> Partial<'a> {
                 bodies = bodies.iter().flat_map(Self::plain_extensions).collect();
                 bodies.sort_by_key(|it| it.price);
                 bodies.truncate(CASE_BREADTH);
-                for body in bodies
-                    .iter()
-                    .filter(|it| it.singles.iter().any(|it| it.1 > 0))
-                {
+                for body in &bodies {
                     // Counts that fit in every case do so by no chance.
+                    let has_count = body.singles.iter().any(|it| it.1 > 0);
+                    if !has_count && body.parts.len() < 2 {
+                        continue;
+                    }
                     let offer = (
                         Part::Repeat(count.clone(), body.parts.clone()),
                         40 + body.price / 2,
                         body.next_column,
                     );
                     let is_whole = self.with(offer.clone()).is_some_and(|it| it.has_read_all());
-                    offers.extend(is_whole.then_some(offer));
+                    let kind = if has_count {
+                        &mut offers
+                    } else {
+                        &mut uncounted
+                    };
+                    kind.extend(is_whole.then_some(offer));
                 }
             }
             if !offers.is_empty() {
-                break;
+                return offers;
             }
         }
-        offers
+        uncounted
     }
 
     fn repeats(&self, depth: usize) -> Vec<Offer> {
@@ -295,7 +313,7 @@ impl<'a> Partial<'a> {
             let late = 200 * u32::from(!self.parts.is_empty());
             counts.push((Count::Until(Vec::new(), self.next_column), 330 + late));
             if let [_, .., last] = rest
-                && (matches!(last[..], [only] if !only.contains(|it: char| it.is_lowercase() || it.is_numeric()))
+                && (matches!(last[..], [only] if only == "end" || !only.contains(|it: char| it.is_lowercase() || it.is_numeric()))
                     || last.iter().all(|&it| it == "0" || it == "-1"))
             {
                 let price = match last[0] {
@@ -337,6 +355,7 @@ impl<'a> Partial<'a> {
                 blocks(start, depth + 1).collect()
             });
             let price = 30 + price + 30 * u32::from(self.most(&count) == 1);
+            let is_plain = !matches!(count, Count::Of(link) if link != LinearTerm::to(link.column));
             for body in bodies {
                 // Of two equal numbers, the first counts a grid's rows, and the second edges.
                 let is_reused = (body.parts.iter().flat_map(Part::counts))
@@ -349,35 +368,35 @@ impl<'a> Partial<'a> {
                         ..
                     })]
                 );
-                let later = count.columns().pop().filter(|_| is_pairs);
-                let later = later.map_or(0, |it| {
-                    self.singles
-                        .iter()
-                        .filter(|other| other.0 == it + 1)
-                        .count()
-                });
+                let counter = count.columns().pop().filter(|_| is_pairs);
+                let is_first =
+                    matches!(self.singles[..], [(first, _), _, ..] if counter == Some(first));
                 let is_nested = body.parts.iter().any(|it| matches!(it, Part::Repeat(..)));
                 let reuse = u32::from(is_reused) * if is_nested { 150 } else { 12 };
                 // With no count in it, a long run of lines is explained by nothing.
                 let is_flat = matches!(count, Count::Until(..))
                     && body.parts.iter().all(|it| it.counts().is_empty());
                 let flatness = if is_flat {
-                    20 * rest.len().min(10) as u32
+                    25 * rest.len().min(10) as u32
                 } else {
                     0
                 };
-                let price = price + body.price + reuse + flatness + 3 * later as u32;
+                // A few lists of one length are seldom counted by anything but a plain number.
+                let is_odd = !is_plain && body.parts.iter().any(|it| !it.counts().is_empty());
+                let price = price
+                    + body.price
+                    + reuse
+                    + flatness
+                    + 3 * u32::from(is_first)
+                    + 150 * u32::from(is_odd);
                 let part = Part::Repeat(count.clone(), body.parts.clone());
                 offers.push((part, price, body.next_column));
             }
-            let lines = rests()
-                .zip(&rounds)
-                .flat_map(|(rest, &rounds)| match count {
-                    Count::Until(..) => rest,
-                    _ => &rest[..rounds],
-                });
+            let lines = rests().zip(&rounds).map(|(rest, &rounds)| match count {
+                Count::Until(..) => rest,
+                _ => &rest[..rounds],
+            });
             let first = self.next_column + 1;
-            let is_plain = !matches!(count, Count::Of(link) if link != LinearTerm::to(link.column));
             offers.push((
                 Part::Repeat(count.clone(), vec![Part::Query(first)]),
                 price
@@ -397,7 +416,8 @@ impl<'a> Partial<'a> {
 type Offer = (Part, u32, ColumnId);
 
 /// Whether lines begin with one of a few keys, and go on with numbers of another sort.
-fn are_queries(lines: Vec<&Vec<&str>>) -> bool {
+fn are_queries(runs: Vec<&[Vec<&str>]>) -> bool {
+    let lines = Vec::from_iter(runs.iter().copied().flatten());
     let keys = BTreeSet::from_iter(lines.iter().filter_map(|line| line.first()));
     let others = || lines.iter().flat_map(|line| line.iter().skip(1));
     let is_far = |token: &&str| whole(token).is_some_and(|it| it > 3);
@@ -406,7 +426,9 @@ fn are_queries(lines: Vec<&Vec<&str>>) -> bool {
         true => is_few && others().any(|it| number(it).is_some()),
         false => {
             let is_wide = lines.iter().any(|line| line.len() > 2);
-            let has_turns = !lines.is_sorted_by_key(|line| line.first());
+            let has_turns = runs
+                .iter()
+                .any(|it| !it.is_sorted_by_key(|line| line.first()));
             (is_few && is_wide && has_turns && keys.len() == 2)
                 && !keys.into_iter().any(is_far)
                 && others().any(is_far)

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::layout::{ColumnId, Count, LinearTerm, Part, Row, Table, number};
+use super::layout::{ColumnId, Count, FORMULAS, LinearTerm, Part, Row, Table, number};
 
 /// Few problems limit a count to less, and every brute force can bear it.
 pub(super) const MODEST_COUNT: i128 = 8;
@@ -15,6 +15,8 @@ pub(super) struct Sketch {
     pub columns: BTreeMap<ColumnId, Column>,
     /// Those that follow the whole input.
     pub conditions: Vec<String>,
+    /// Whether the first value counts them.
+    pub has_test_cases: bool,
 }
 
 #[derive(Clone, Default)]
@@ -49,6 +51,8 @@ pub(super) enum ObservedProperty {
     Differs(ColumnId),
     NotZero,
     Parity(i128),
+    /// A condition, and how many loops stand around it.
+    Keeps(String, usize),
     Capitalised,
     /// A letter that each grid has exactly once.
     Once(char),
@@ -134,6 +138,7 @@ impl Sketch {
             queries: queries.collect(),
             columns: BTreeMap::new(),
             conditions: Vec::new(),
+            has_test_cases: false,
         }
     }
 
@@ -174,7 +179,8 @@ impl Sketch {
         match (link.times, link.plus) {
             (1, 0) => term,
             (1, plus) => format!("{term}{plus:+}"),
-            (times, _) => format!("{times}*{term}"),
+            (times, 0) => format!("{times}*{term}"),
+            (times, plus) => format!("{times}*{term}{plus:+}"),
         }
     }
 
@@ -184,6 +190,7 @@ impl Sketch {
             Count::Of(link) => self.link(link),
             Count::Product(one, other) => format!("{}*{}", self.term(one), self.term(other)),
             Count::Sum(one, other) => format!("{}+{}", self.term(one), self.term(other)),
+            Count::Formula(column, nth) => FORMULAS[nth].0.replace('n', &self.term(column)),
             Count::Round => round_name(depth - 1),
             Count::Until(_, column) => self.bounds(column).join(".."),
         }
@@ -318,7 +325,17 @@ impl Sketch {
             }
             Part::Repeat(count, body) => self.repeat(count, body, depth),
         };
-        parts.iter().map(statement).collect()
+        let with_conditions = |mut described: Described| {
+            for habit in (described.columns.iter()).flat_map(|id| &self.columns[id].habits) {
+                if let ObservedProperty::Keeps(condition, own) = habit
+                    && *own == depth
+                {
+                    described.text += &format!("; require {condition}");
+                }
+            }
+            described
+        };
+        parts.iter().map(statement).map(with_conditions).collect()
     }
 
     fn repeat(&self, count: &Count, body: &[Part], depth: usize) -> Described {

@@ -27,7 +27,14 @@ pub(super) fn describe(
         return;
     }
     // Its own count is that of the vertices only for a tree's edges, or for one edge more.
-    let mut sizes = Vec::from_iter(earlier.iter().copied().filter(|&id| is_whole(id)));
+    // Nor does a count of vertices come after that of the edges.
+    let is_before = |id| count.columns().iter().all(|&edges| id <= edges);
+    let mut sizes = Vec::from_iter(
+        earlier
+            .iter()
+            .copied()
+            .filter(|&id| is_whole(id) && is_before(id)),
+    );
     sizes.sort_by_key(|&id| *count == Count::Of(LinearTerm::to(id)));
     let found = sizes
         .into_iter()
@@ -80,7 +87,7 @@ pub(super) fn describe(
                 .filter(|it| it.1)
                 .map(|it| ObservedProperty::Graph(it.0)),
         );
-        if link.column != vertices && link.column > vertices {
+        if link.column > vertices {
             sketch.columns.entry(link.column).and_modify(|edges| {
                 edges
                     .habits
@@ -105,7 +112,7 @@ pub(super) fn describe(
             .and_modify(|end| (end.bounds[0], end.habits) = (first, habits));
     }
     for id in row.first + 2..row.first + row.singles {
-        let is_unrelated = |habit: &ObservedProperty| !matches!(habit, ObservedProperty::AtLeast(link) | ObservedProperty::AtMost(link, _) if link.column >= row.first);
+        let is_unrelated = |habit: &ObservedProperty| !matches!(habit, ObservedProperty::AtLeast(link) | ObservedProperty::AtMost(link, _) if (row.first..row.first + 2).contains(&link.column));
         sketch
             .columns
             .entry(id)

@@ -239,6 +239,30 @@ fn several_test_cases_are_told_apart_however_small_the_first_is() {
 }
 
 #[test]
+fn counts_may_be_formulas_and_test_cases_may_have_none() {
+    let layouts: [(&[&str], &str); 5] = [
+        (&["2\n9 7 9", "3\n8 8 20 7 9 7 30"], "a[2^n-1]"),
+        (
+            &["4\n9 7 9 8 8 20", "5\n8 8 20 7 9 7 30 7 7 9"],
+            "a[n*(n-1)/2]",
+        ),
+        (
+            &["3\n\n9 7\n5 8\n\n6 6\n9 9\n\n20 5\n8 7"],
+            "repeat t { \"\"; a",
+        ),
+        (
+            &["2\n3\n777\n119\n5\n09281\n19281"],
+            "repeat t { n: 3..8; s: [012789]{n}",
+        ),
+        (&["10:47\n23:59\n00:08\nend"], "}; \"end\""),
+    ];
+    for (samples, layout) in layouts {
+        let rules = Guess::of(samples).unwrap().text();
+        assert!(rules.contains(layout), "{rules}");
+    }
+}
+
+#[test]
 fn a_long_sample_is_read_if_there_is_no_other() {
     let sample = format!("3000\n{}", "123456 123457 ".repeat(1500));
     assert!(Guess::of(&[sample]).unwrap().text().contains("; a[n]: "));
@@ -251,7 +275,9 @@ fn tested(samples: &[&str], solve: fn(&mut dyn FnMut() -> i64) -> Option<String>
         let answer = solve(&mut || words.next().map_or(0, |it| it.parse().unwrap()));
         Some(answer.map_or(Reply::Crash, |it| Reply::Answer(it.into())))
     };
-    Guess::tested(samples, Some(&brute_force)).unwrap()
+    let mut guess = Guess::tested(samples, Some(&brute_force)).unwrap();
+    guess.sketch = guess.plain.take().unwrap_or(guess.sketch);
+    guess
 }
 
 #[test]

@@ -46,8 +46,15 @@ pub(super) fn are_digits_of_words(observed: &Observed<'_>) -> bool {
     let is_first = observed.cells.iter().all(|it| it.at.1 == 0) && !observed.is_listed;
     let is_tied =
         length_link(observed).is_some_and(|it| observed.column(it.column).letters.is_none());
+    let digits = Vec::from_iter(tokens().flat_map(|it| it.bytes()));
+    let kinds = BTreeSet::from_iter(&digits);
+    let is_of_few_digits =
+        kinds.len() <= 3 && digits.len() >= 14 && !kinds.contains(&b'0') && longest > 4;
+    let shortest_bits = if is_tied || cells > 1 { 3 } else { 5 };
+    let is_unround = |it: &String| it.len() >= shortest_bits && !it.ends_with("00");
     tokens().all(|it| whole(it).is_some_and(|it| it >= 0))
-        && ((is_bits && tokens().any(|it| it.len() > 4 && !it.ends_with("000")))
+        && ((is_bits && tokens().any(is_unround))
+            || is_of_few_digits
             || (is_tied
                 && is_first
                 && (longest > 3 || shortest < longest || (longest > 2 && cells > 2))))
@@ -85,11 +92,14 @@ pub(super) fn describe(observed: &Observed<'_>, depth: usize) -> Column {
     let mut habits = Vec::new();
 
     let is_marked = |letter: &char| !letter.is_ascii_alphanumeric() && *letter != ' ';
-    let is_formula = letters.iter().any(is_marked) && letters.iter().any(char::is_ascii_digit);
+    let is_formula = letters.len() > 3
+        && letters.iter().any(is_marked)
+        && letters.iter().any(char::is_ascii_digit);
     let is_row = shortest == longest && letters.len() <= 3;
     let is_keyword =
         longest > 2 && !is_row && different.len() < tokens.len() && different.len() <= 6;
-    let pattern = pattern(&tokens).filter(|_| link.is_none());
+    let is_counted = link.is_some_and(|it| observed.column(it.column).letters.is_none());
+    let pattern = pattern(&tokens).filter(|_| !is_counted);
     let alphabet = Vec::from_iter(letters.iter().map(|&it| it as u8));
     let is_balanced = |token: &&str| {
         let mut word = token.as_bytes().to_vec();
