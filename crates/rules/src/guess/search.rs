@@ -422,7 +422,13 @@ fn are_queries(runs: Vec<&[Vec<&str>]>) -> bool {
     let others = || lines.iter().flat_map(|line| line.iter().skip(1));
     let is_far = |token: &&str| whole(token).is_some_and(|it| it > 3);
     let is_few = keys.len() > 1 && 2 * keys.len() <= lines.len();
+    // Lines of several widths have a kind, unless their first number counts the others.
+    let is_counted =
+        |line: &&Vec<&str>| line.first().and_then(|it| whole(it)) == Some(line.len() as i128 - 1);
+    let has_widths =
+        lines.iter().any(|it| it.len() != lines[0].len()) && !lines.iter().all(is_counted);
     match keys.iter().all(|key| number(key).is_none()) {
+        _ if has_widths => is_few,
         true => is_few && others().any(|it| number(it).is_some()),
         false => {
             let is_wide = lines.iter().any(|line| line.len() > 2);

@@ -263,6 +263,18 @@ fn counts_may_be_formulas_and_test_cases_may_have_none() {
 }
 
 #[test]
+fn lines_of_several_widths_are_queries_unless_they_count_their_items() {
+    let rules = |sample| Guess::of(&[sample]).unwrap().text();
+    let queries = rules("7\n3\n1 2\n3\n1 9\n2\n1 5\n3");
+    assert!(
+        queries.contains("either { 3 } or { 1, a: 2..9"),
+        "{queries}"
+    );
+    let lists = rules("6\n1 7\n2 9 9\n3 8 8 7\n1 8\n2 8 7\n3 9 7 7");
+    assert!(!lists.contains("either"), "{lists}");
+}
+
+#[test]
 fn a_long_sample_is_read_if_there_is_no_other() {
     let sample = format!("3000\n{}", "123456 123457 ".repeat(1500));
     assert!(Guess::of(&[sample]).unwrap().text().contains("; a[n]: "));
