@@ -164,6 +164,21 @@ fn a_validator_in_another_language_grows_the_samples() {
 }
 
 #[test]
+fn a_change_may_raise_a_number_only_if_a_validator_in_another_language_limits_it() {
+    if has("python3") {
+        let desk = Desk::new();
+        desk.write("p/sample.in", "5\n")
+            .write("p/correct.py", "print(input())")
+            .write("mine.py", "n = int(input()); print(n + (n == 7654321))");
+        let check = "check p mine.py --only drawn --seed 1 --cases 400";
+        desk.write("p/validator.py", "assert 1 <= int(input()) <= 10**9");
+        desk.run(check).ends(1, &["7654321"]);
+        desk.write("p/validator.py", "assert 1 <= int(input())");
+        desk.run(check).ends(0, &[]);
+    }
+}
+
+#[test]
 fn a_line_has_a_space_at_its_end_only_if_a_sample_does() {
     if has("g++") {
         let has_margin = |sample| {

@@ -6,6 +6,7 @@ use crate::guess::{IsValid, Learnt};
 use crate::line_end_spaces;
 use crate::validator_backwards::{Backwards, SMALL_BUDGET, Validate};
 use banrye_engine::Error;
+use banrye_engine::ablation::is_on;
 use banrye_engine::input::Text;
 use banrye_engine::input::drawn::{Counts, Draw, Drawn, Request};
 use banrye_engine::input::quantity::{Extent, Quantity};
@@ -170,6 +171,7 @@ impl Draw for FromValidator {
             !self.has_examples || (request.seed >> 16) % TRIAL_DRAWS <= 2 * it.inputs.len() as u64
         };
         let backwards = self.backwards.as_ref().filter(has_its_turn);
+        let backwards = backwards.filter(|_| is_on("drawer", &"backwards"));
         let drawn = backwards.map(|it| it.draw(request, &*self.is_valid));
         let drawn = match drawn.transpose()?.flatten() {
             Some(drawn) if !drawn.fell_short => Some(drawn),
@@ -179,6 +181,7 @@ impl Draw for FromValidator {
             {
                 short
             }
+            short if !is_on("drawer", &"from_examples") => short,
             short => (short.into_iter().chain(self.from_examples.draw(request)?))
                 .max_by_key(|drawn| drawn.text.len()),
         };
@@ -199,5 +202,9 @@ impl Draw for FromValidator {
 
     fn measure(&self, text: &[u8]) -> Result<Vec<Extent>, Error> {
         self.measurer().measure(text)
+    }
+
+    fn limits_everything(&self) -> Result<bool, Error> {
+        self.measurer().limits_everything()
     }
 }

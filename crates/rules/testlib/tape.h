@@ -17,8 +17,8 @@ using Word = long long;
 using Unsigned = unsigned long long;
 
 // No text begins with a NUL. The digit is the format's version.
-static const char MAGIC[] = "\0banrye2";
-enum : Word { WORD_BYTES = 8, MOST_COLUMNS = 500, MOST_CHECKS = 32, RECENT = 16, NEAR = 12 };
+static const char MAGIC[] = "\0banrye3";
+enum : Word { WORD_BYTES = 8, MOST_COLUMNS = 500, MOST_CHECKS = 32, NEAR = 12 };
 // An invalid text is printed too if it is this short, for a message.
 enum : Word { SHORT_TEXT = 4096 };
 enum Role { NUMBER, TEXT, LENGTH, LETTER, BRANCH, ROUNDS, END };
@@ -98,8 +98,6 @@ static struct Tape {
     bool is_loaded, is_lenient, prints, is_irregular, is_reported;
     Word limit, values, lines, cases, never, outcome, failures_in_a_row, failed_at;
     Word column_count, check_count, last_line_site;
-    const Word *start, *recent[RECENT];
-    Word suspects[RECENT];
     Bytes observed;
     short slots[2048];
     Check checks[MOST_CHECKS];
@@ -164,7 +162,7 @@ inline void load_column(const Word*& at) {
 
 // Takes `text` for the tape. Gives the known input to observe in place of drawing, if there is one.
 inline const char* load_tape() {
-    const Word* at = tape.start = reinterpret_cast<const Word*>(text.data);
+    const Word* at = reinterpret_cast<const Word*>(text.data);
     text = Bytes();
     tape.is_loaded = true;
     tape.outcome = STOPPED;
@@ -250,7 +248,6 @@ inline Word pick(Column* column, Word low, Word high) {
     if (const Block* block = column->block) {
         if (column->next == column->block_end)
             column->next = reinterpret_cast<const Word*>(block + 1);
-        tape.recent[tape.values & (RECENT - 1)] = column->next;
         value = *column->next++;
         if (block->is_exact)
             value = value < low ? low : value > high ? high : value;
@@ -308,11 +305,6 @@ inline void note_near(Check* check) {
 }
 
 inline void note_failure(Word key) {
-    if (!tape.check_count)
-        for (Word age = 0; age < RECENT; age++) {
-            const Word* value = tape.recent[(tape.values - age) & (RECENT - 1)];
-            tape.suspects[age] = value ? value - tape.start : -1;
-        }
     for (Word index = 0; !tape.check_count && index < tape.column_count; index++)
         tape.columns[index].calls_to_failure = tape.columns[index].calls;
     Check* check = tape.checks;
@@ -357,7 +349,6 @@ inline void report() {
         report_column(out, tape.columns + index);
     out.word(tape.check_count);
     out.add(tape.checks, tape.check_count * Word(sizeof(Check)));
-    out.add(tape.suspects, sizeof tape.suspects);
     out.add(tape.observed.data, tape.observed.size);
     bool is_valid = tape.outcome == FINISHED && !tape.check_count;
     Word shown = tape.prints && (is_valid || text.size <= SHORT_TEXT) ? text.size : 0;

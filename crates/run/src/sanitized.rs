@@ -35,8 +35,8 @@ fn is_memory_fault(line: &str) -> bool {
     is_past_the_end || (is_report(line) && MEMORY_FAULTS.iter().any(|sign| line.contains(sign)))
 }
 
-pub fn tells_of_overflow(report: &str) -> bool {
-    OVERFLOWS.iter().any(|sign| report.contains(sign))
+fn is_overflow(line: &str) -> bool {
+    is_report(line) && OVERFLOWS.iter().any(|sign| line.contains(sign))
 }
 
 fn is_report(line: &str) -> bool {
@@ -50,6 +50,11 @@ pub struct Overflow {
     /// The position in the source, which tells one overflow from another.
     pub place: String,
     pub cause: String,
+}
+
+pub struct Objection {
+    pub cause: String,
+    pub is_overflow: bool,
 }
 
 pub struct Sanitized {
@@ -76,11 +81,14 @@ impl Sanitized {
     }
 
     /// The sanitizers' first objection to a run on this input, with the line.
-    pub fn objection_to(&self, input: &Case) -> Option<String> {
+    pub fn objection_to(&self, input: &Case) -> Option<Objection> {
         let run = self.run_on(input).ok()?;
         self.reports(&run, |line| is_report(line) || is_memory_fault(line))
             .next()
-            .map(|it| self.cause(&it))
+            .map(|it| Objection {
+                is_overflow: it.stderr.lines().next().is_some_and(is_overflow),
+                cause: self.cause(&it),
+            })
     }
 
     fn run_on(&self, input: &Case) -> Result<Run, Error> {
@@ -117,7 +125,6 @@ impl Subject<Case, Vec<u8>> for Sanitized {
     /// Only a memory fault counts: the answer, the time and the memory are not the judge's build's.
     fn run(&self, input: &Case, _: Leeway, _: RunMode) -> Result<Observed<'_, Vec<u8>>, Error> {
         let run = self.run_on(input)?;
-        let is_overflow = |line: &str| is_report(line) && tells_of_overflow(line);
         locked(&self.overflows).extend(self.reports(&run, is_overflow).map(|report| {
             Overflow {
                 input: input.clone(),

@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use super::search::{TooSlow, is_too_slow};
+use super::one_build::{TooSlow, is_too_slow};
 use super::{Checked, Checking};
 use crate::conclude::{Conclusion, conclude};
 use crate::growth::expected_time;

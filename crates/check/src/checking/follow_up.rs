@@ -5,8 +5,8 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use super::Checking;
-use super::grow::grow_to_bound;
-use super::search::Session;
+use super::grow::grow_to_bounds;
+use super::session::Session;
 use crate::doubt::Doubt;
 use crate::jury::note::Support;
 use crate::record::{COMMON_FAILURES, GENERATED_SAMPLE, ProgramRecord, Record};
@@ -49,6 +49,7 @@ impl Session<'_> {
                 self.judge_again(&seen.input, record)
             }
             (Doubt::BoundUnreached { .. }, _) => self.reach_bounds(record),
+            (Doubt::NoLargeInput(_), _) => self.grow_largest(record),
             _ => Ok(()),
         };
         match followed {
@@ -224,16 +225,25 @@ impl Session<'_> {
                 .filter(|_| record.about.has_constraints && uncapped == 2)
             {
                 program.held_by_rules.push(quantity);
-            } else if let Some(start) = record
+            } else if record
                 .program
                 .as_ref()
-                .filter(|it| it.is_unreached(quantity))
-                .and_then(|it| it.evidence.largest_checked.clone())
-                && record.outcome.found.is_none()
-                && let Some(grown) = grow_to_bound(self.checking, start, quantity, time)?
+                .is_some_and(|it| it.is_unreached(quantity))
             {
-                self.add_case(grown, record)?;
+                self.grow_largest(record)?;
             }
+        }
+        Ok(())
+    }
+
+    /// Makes the lists of the largest input that was checked as long as the rules accept.
+    fn grow_largest(&self, record: &mut Record) -> Result<(), Error> {
+        let start = (record.program.as_ref()).and_then(|it| it.evidence.largest_checked.as_ref());
+        if let Some(start) = start.filter(|_| record.outcome.found.is_none())
+            && let Some(grown) =
+                grow_to_bounds(self.checking, start, self.time_for(FOR_LARGE_INPUTS))?
+        {
+            self.add_case(grown, record)?;
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Grows an input toward a bound that drawing has not reached, keeping each step that the rules accept.
+//! Grows an input that drawing has left small, keeping each step that the rules accept.
 
 use std::time::Duration;
 
@@ -11,26 +11,17 @@ use banrye_rules::mutate::growths;
 /// Growing stops here, whatever the bound.
 const MOST_BYTES: usize = 16 << 20;
 
-/// `None` if the count could not be raised.
-pub(super) fn grow_to_bound(
+/// `None` if no list could be made longer.
+pub(super) fn grow_to_bounds(
     checking: &Checking<'_>,
-    start: Case,
-    quantity: usize,
+    start: &Case,
     time: Duration,
 ) -> Result<Option<Case>, Error> {
     let (inputs, monitor) = (checking.task.inputs(), checking.monitor);
-    let extent = |input: &Case| {
-        Ok::<_, Error>(
-            inputs
-                .measure(input)?
-                .into_iter()
-                .find(|it| it.quantity == quantity),
-        )
-    };
-    let (started, first) = (monitor.clock(), extent(&start)?.map(|it| it.high));
+    let started = monitor.clock();
     // Each way to grow has its own step, which doubles when it is accepted and halves when it is not.
     let mut ways = Vec::from_iter(growths(&start.text).into_iter().map(|it| (it, 2_usize)));
-    let (mut best, mut tries) = (start, 0);
+    let (mut best, mut tries) = (start.clone(), 0);
     while !ways.is_empty() && best.text.len() < MOST_BYTES && monitor.since(started) < time {
         if monitor.is_interrupted() {
             return Err(Error::Interrupted);
@@ -50,5 +41,5 @@ pub(super) fn grow_to_bound(
             _ => {}
         }
     }
-    Ok((extent(&best)?.map(|it| it.high) > first).then_some(best))
+    Ok((best != *start).then_some(best))
 }

@@ -6,8 +6,9 @@ mod first_builds;
 mod follow_up;
 mod grow;
 mod notes;
+mod one_build;
 mod sanitizers;
-mod search;
+mod session;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

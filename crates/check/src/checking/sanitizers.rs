@@ -14,7 +14,7 @@ use banrye_engine::search::plan::{Plan, Shard};
 use banrye_engine::search::run::search;
 use banrye_engine::search::shrink::Counterexample;
 use banrye_engine::{Error, NoVerdict};
-use banrye_run::sanitized::Sanitized;
+use banrye_run::sanitized::{Objection, Sanitized};
 use banrye_run::{Program, build, build_draft};
 
 /// What they get beyond a `--time`.
@@ -96,17 +96,16 @@ impl<'a> Sanitizers<'a> {
     }
 
     /// Where an objection `may_decide` the verdict, it must be the true copy's.
-    pub fn note_on(&self, input: &Case, may_decide: bool) -> Option<String> {
+    pub fn objection_to(&self, input: &Case, may_decide: bool) -> Option<Objection> {
         let of_copy = || self.wait_for(|| self.copy())?.objection_to(input);
-        let objection = match self
+        match self
             .wait_for(|| self.draft())
             .map(|it| it.objection_to(input))
         {
             Some(Some(_)) if may_decide => of_copy(),
             Some(of_draft) => of_draft,
             None => of_copy(),
-        };
-        Some(format!("Under the sanitizers: {}", objection?))
+        }
     }
 
     /// `sample` says of each input whether its answer was checked.

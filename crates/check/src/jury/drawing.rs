@@ -108,6 +108,10 @@ impl Draw for LazyFromValidator {
             .get()
             .map_or(Ok(Vec::new()), |it| it.measure(text))
     }
+
+    fn limits_everything(&self) -> Result<bool, Error> {
+        self.learnt()?.limits_everything()
+    }
 }
 
 impl LazyFromValidator {

@@ -33,7 +33,7 @@ const SHORT_INPUT: usize = 200;
 
 pub struct JuryInputs {
     pub(super) authored: Arc<Authored>,
-    drawing: Option<Drawing>,
+    pub(super) drawing: Option<Drawing>,
     /// Whether inputs other than the stored ones can be judged.
     allows_new: bool,
     policy: Policy,

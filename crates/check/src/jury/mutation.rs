@@ -9,6 +9,7 @@ use banrye_engine::input::case::Case;
 use banrye_engine::input::literals::Literals;
 use banrye_engine::input::mutation::Mutable;
 use banrye_engine::input::quantity::Extent;
+use banrye_engine::input::size::Size;
 use banrye_engine::judge::AnswerDigest;
 use banrye_engine::judge::compare::tokens;
 use banrye_rules::mutate;
@@ -46,6 +47,10 @@ impl Mutable<Case> for JuryInputs {
         if !text.iter().all(|&it| is_known[usize::from(it)]) || !validity.accepts(&text)? {
             return Ok(None);
         }
+        let draw = self.drawing.as_ref().map(|it| &it.draw);
+        if draw.map_or(Ok(false), |it| it.limits_everything())? {
+            return Ok(Some(parent.mutated(text, None)));
+        }
         let (old, new) = (
             self.measure(parent)?,
             self.measure(&parent.mutated(&*text, None))?,
@@ -54,7 +59,12 @@ impl Mutable<Case> for JuryInputs {
             old.iter()
                 .any(|old| old.quantity == it.quantity && it.is_modest_beside(old))
         };
-        Ok((!new.is_empty() && new.iter().all(is_modest)).then(|| parent.mutated(text, Some(new))))
+        let is_modest = match new.is_empty() {
+            // Guessed rules cannot read every valid text.
+            true => Size::of(&text).is_within(Size::of(&parent.text)),
+            false => new.iter().all(is_modest),
+        };
+        Ok(is_modest.then(|| parent.mutated(text, Some(new))))
     }
 }
 

@@ -63,6 +63,12 @@ pub trait Draw: Sync {
 
     /// How far each of those goes in a text. Empty if the rules cannot read it.
     fn measure(&self, text: &[u8]) -> Result<Vec<Extent>, Error>;
+
+    /// Whether the validator was seen to limit every number and length, though [`Draw::measure`]
+    /// cannot say where. Whatever it accepts is then taken to be allowed.
+    fn limits_everything(&self) -> Result<bool, Error> {
+        Ok(false)
+    }
 }
 
 /// Inputs that can be drawn to order, which a climb to the costliest needs.

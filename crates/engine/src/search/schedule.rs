@@ -123,6 +123,7 @@ impl Schedule {
             Stage::Polish => self.climbs && self.mutates,
         };
         let mut rows = Vec::from_iter(table.iter().copied().filter(is_supplied));
+        rows.retain(|it| it.is_on());
         // Drawn inputs that get no head start are less trusted than the generators'.
         let generated = Stage::Cases(Some(CaseClass::Generated));
         rows.sort_by_key(|it| self.head_start > 0 || it.stage != generated);

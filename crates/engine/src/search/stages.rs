@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::ablation;
 use crate::input::CaseClass::{self, Generated, Huge, Middle, Small};
 use Stage::{Bulky, Cases, Climb, Polish};
 
@@ -40,6 +41,14 @@ const fn row(stage: Stage, share: u32, least_cases: u64, mutated: u64) -> Row {
 }
 
 impl Row {
+    /// What an ablation calls it.
+    pub(super) fn is_on(self) -> bool {
+        match self.stage {
+            Cases(Some(class)) => ablation::is_on("stage", &class),
+            stage => ablation::is_on("stage", &stage),
+        }
+    }
+
     pub(super) fn is_first_climb(self) -> bool {
         self.stage == Climb(CLIMB_BUDGETS[0])
     }

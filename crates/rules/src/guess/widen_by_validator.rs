@@ -48,6 +48,7 @@ struct Rules {
     constraints: Constraints,
     /// Whether the validator allows far larger inputs.
     fall_short: bool,
+    limits_everything: bool,
 }
 
 impl Learnt {
@@ -79,6 +80,7 @@ impl Learnt {
                 is_valid,
                 numbers: &self.numbers,
                 has_open_value: false,
+                is_lax: false,
                 is_held_down: false,
                 has_limited_size: false,
             };
@@ -114,6 +116,7 @@ impl Learnt {
                 rules.extend(constraints.map(|constraints| Rules {
                     constraints,
                     fall_short,
+                    limits_everything: !learner.is_lax,
                 }));
             }
         }
@@ -146,6 +149,10 @@ impl Draw for Learnt {
         self.boldest()?.map_or(Ok(Vec::new()), Draw::quantities)
     }
 
+    fn limits_everything(&self) -> Result<bool, Error> {
+        Ok(self.rules()?.first().is_some_and(|it| it.limits_everything))
+    }
+
     /// Its bounds are only as far as the validator was seen to go, so none is claimed.
     fn measure(&self, text: &[u8]) -> Result<Vec<Extent>, Error> {
         let extents = self
@@ -166,6 +173,8 @@ struct Learner<'a> {
     numbers: &'a [i128],
     /// Whether some value stays as in the known inputs, for want of an upper limit.
     has_open_value: bool,
+    /// Whether it leaves any number or length without a limit.
+    is_lax: bool,
     /// Whether the limit of some count or length has been found.
     has_limited_size: bool,
     /// Whether one has stayed low for a rule that drawing cannot meet, and not for its limit.
@@ -194,6 +203,7 @@ pub(super) fn draws(sketch: &Sketch, budget: u64) -> impl Iterator<Item = Vec<u8
 impl Learner<'_> {
     fn widen(&mut self) -> Result<(), Error> {
         let ids = Vec::from_iter(self.guess.sketch.columns.keys().copied().take(MOST_PROBED));
+        self.is_lax = ids.len() < self.guess.sketch.columns.len();
         let (sizes, values): (Vec<_>, Vec<_>) = ids
             .iter()
             .partition(|id| is_size(&self.guess.sketch.columns[id]));
@@ -264,6 +274,7 @@ impl Learner<'_> {
                 (self.is_valid)(text.as_bytes())
             };
             let has_limit = !passes(end)?;
+            self.is_lax |= !has_limit;
             self.has_open_value |= side == 1 && !has_limit;
             let limit = if has_limit {
                 last_passing(own, end, passes)?
@@ -340,6 +351,7 @@ impl Learner<'_> {
         let limit = |start, end| last_passing(start, end, |value| passes(at(value))).map(at);
         let low = limit(least, least.min(1))?;
         let high = Some(limit(most, LONGEST)?).filter(|&it| it < LONGEST - 1);
+        self.is_lax |= high.is_none();
         self.has_limited_size |= high.is_some();
         self.is_held_down |= high.is_some_and(|high| self.is_short_of_limit(high, most));
         let high = high.map_or(MODEST.max(most.into()), i128::from);

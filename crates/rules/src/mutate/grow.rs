@@ -9,7 +9,8 @@ use rand::{RngExt, SeedableRng};
 
 use super::table::{Cell, Number, Table};
 
-/// Counts are looked for among so many numbers at the start of the text.
+/// Counts are looked for among so many numbers at the start of the text, and as many that stand
+/// alone on later lines.
 const LEADING_NUMBERS: usize = 6;
 /// A new row is drawn again this often while it repeats an old one.
 const TRIES: usize = 8;
@@ -42,7 +43,17 @@ pub fn growths(text: &[u8]) -> Vec<Growth> {
         let bounds = [None].into_iter().chain(leading.iter().copied().map(Some));
         bounds.map(move |vertices| Growth { count, vertices })
     };
-    let all = leading.iter().copied().flat_map(with_count);
+    let is_alone = |cell: &Cell| table.0[cell.0].len() == 1 && is_natural(cell);
+    let later = table
+        .cells()
+        .skip(LEADING_NUMBERS)
+        .filter(is_alone)
+        .take(LEADING_NUMBERS);
+    let later = later.map(|count| Growth {
+        count,
+        vertices: None,
+    });
+    let all = leading.iter().copied().flat_map(with_count).chain(later);
     all.filter(|it| !it.lists(&table).is_empty()).collect()
 }
 
@@ -67,6 +78,11 @@ impl Growth {
         // New rows must not move either number.
         let (last_line, _) = self.count.max(self.vertices.unwrap_or_default());
         let (mut lists, mut start) = (Vec::new(), last_line + 1);
+        // Queries of several kinds have lines of several widths.
+        if self.vertices.is_none() && table.0.len() == start + count && is_ragged(&table.0[start..])
+        {
+            return vec![List::Lines(start..start + count)];
+        }
         for block in table.0[start..].chunk_by(|one, next| one.len() == next.len()) {
             let lines = start..start + block.len();
             start = lines.end;
@@ -140,6 +156,10 @@ impl Growth {
     }
 }
 
+fn is_ragged(rows: &[Vec<String>]) -> bool {
+    rows.iter().any(|row| row.len() != rows[0].len())
+}
+
 /// The values that one column has had.
 struct Column<'a> {
     tokens: Vec<&'a str>,
@@ -205,6 +225,11 @@ fn new_rows(
     count: usize,
     random: &mut Random,
 ) -> Vec<Vec<String>> {
+    if is_ragged(rows) {
+        return (0..count)
+            .filter_map(|_| rows.choose(random).cloned())
+            .collect();
+    }
     let key = |row: &[String]| {
         let mut key = row[..row.len().min(2)].to_vec();
         key.sort();

@@ -34,6 +34,38 @@ fn a_literal_becomes_a_value_a_sum_a_length_and_a_word() {
 }
 
 #[test]
+fn two_numbers_become_a_whole_number_of_parts_of_a_literal() {
+    let is_exact = |text: &&String| {
+        let (part, whole) = text.trim().split_once(' ').unwrap();
+        let [part, whole] = [part, whole].map(|it| it.parse::<i64>().unwrap());
+        whole == 98_700 && part < whole && part * 100 % whole == 0
+    };
+    assert!(
+        mutants("12345 98765\n", "100")
+            .iter()
+            .filter(is_exact)
+            .count()
+            > 20
+    );
+}
+
+#[test]
+fn lists_grow_with_no_literal_and_lines_of_words_with_no_count() {
+    let queries = mutants("1 2 3 4 5 6\n2\npush 7\npop\n", "");
+    assert!(
+        queries
+            .iter()
+            .any(|it| it.contains("6\n4\npush 7\npop\np") && it.lines().count() == 6)
+    );
+    let lines = mutants("a b c\n", "");
+    assert!(
+        ["a c\n", "a b b c\n"]
+            .iter()
+            .all(|it| lines.contains(&(*it).into()))
+    );
+}
+
+#[test]
 fn only_texts_that_differ_in_one_number_have_one_between_them() {
     let between = |one: &str, other: &str| between(one.as_bytes(), other.as_bytes());
     assert_eq!(between("3 -0.50\n", "3 0.10\n").unwrap(), b"3 -0.20\n");

@@ -6,6 +6,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::grow::growths;
 use super::table::{Cell, Table};
+use banrye_engine::ablation::is_on;
 use banrye_engine::input::literals::Literals;
 
 /// A literal beyond this is taken for a value, and never for a length.
@@ -15,26 +16,26 @@ const LONGEST_LIST: i128 = 5_000;
 type Change = fn(&mut Table, &Literals, &mut Random) -> Option<()>;
 
 /// With their weights.
-const CHANGES: [(u32, Change); 11] = [
-    (3, rescale),
-    (1, nudge),
-    (1, copy),
-    (1, swap),
-    (1, copy_line),
-    (2, change_letter),
-    (2, derive),
-    (2, put_number),
-    (4, combine_to_number),
-    (2, put_word),
-    (1, grow_to_number),
+const CHANGES: [(u32, &str, Change); 9] = [
+    (3, "rescale", rescale),
+    (2, "copy", copy),
+    (2, "change_letter", change_letter),
+    (2, "put_number", put_number),
+    (4, "combine_to_number", combine_to_number),
+    (2, "divide_exactly", divide_exactly),
+    (2, "put_word", put_word),
+    (2, "grow", grow),
+    (1, "repeat_or_drop_word", repeat_or_drop_word),
 ];
 
 pub fn mutate(text: &[u8], literals: &Literals, seed: u64) -> Option<Vec<u8>> {
     let (mut table, random) = (Table::parse(text)?, &mut Random::seed_from_u64(seed));
-    (0..CHANGES.len()).find_map(|_| {
-        let (_, change) = CHANGES.choose_weighted(random, |it| it.0).ok()?;
-        change(&mut table, literals, random)
-    })?;
+    (0..CHANGES.len())
+        .find_map(|_| {
+            let (_, name, change) = CHANGES.choose_weighted(random, |it| it.0).ok()?;
+            change(&mut table, literals, random).map(|()| is_on("change", name))
+        })?
+        .then_some(())?;
     Some(table.text()).filter(|changed| changed != text)
 }
 
@@ -87,13 +88,6 @@ fn rescale(table: &mut Table, _: &Literals, random: &mut Random) -> Option<()> {
     Some(())
 }
 
-fn nudge(table: &mut Table, _: &Literals, random: &mut Random) -> Option<()> {
-    let cell = any_cell(table, random, true)?;
-    let number = table.number(cell)?;
-    table.set(cell, number.spelt(number.units + [-1, 1].choose(random)?));
-    Some(())
-}
-
 fn copy(table: &mut Table, _: &Literals, random: &mut Random) -> Option<()> {
     let is_number = random.random();
     let [from, to] = [
@@ -101,31 +95,6 @@ fn copy(table: &mut Table, _: &Literals, random: &mut Random) -> Option<()> {
         any_cell(table, random, is_number)?,
     ];
     table.set(to, table.token(from).to_owned());
-    Some(())
-}
-
-fn swap(table: &mut Table, _: &Literals, random: &mut Random) -> Option<()> {
-    let is_number = random.random();
-    let [one, other] = [
-        any_cell(table, random, is_number)?,
-        any_cell(table, random, is_number)?,
-    ];
-    let tokens = [one, other].map(|it| table.token(it).to_owned());
-    [other, one]
-        .into_iter()
-        .zip(tokens)
-        .for_each(|(cell, token)| table.set(cell, token));
-    Some(())
-}
-
-/// Over another line, or in exchange for it.
-fn copy_line(table: &mut Table, _: &Literals, random: &mut Random) -> Option<()> {
-    let lines = (table.0.len() > 2).then_some(1..table.0.len())?;
-    let [from, to] = [(); 2].map(|()| random.random_range(lines.clone()));
-    match random.random() {
-        true => table.0.swap(from, to),
-        false => table.0[to] = table.0[from].clone(),
-    }
     Some(())
 }
 
@@ -142,17 +111,6 @@ fn change_letter(table: &mut Table, _: &Literals, random: &mut Random) -> Option
         false => word[at] = *given.choose(random)?,
     }
     table.set(to, String::from_iter(word));
-    Some(())
-}
-
-/// A limit matters only where the other values about reach it, so one number becomes a sum of a few
-/// others, or a multiple of that.
-fn derive(table: &mut Table, _: &Literals, random: &mut Random) -> Option<()> {
-    let (cell, terms) = (any_cell(table, random, true)?, random.random_range(1..=3));
-    let mut any = || table.integer(any_cell(table, random, true)?);
-    let (sum, factor) = ((0..terms).map(|_| any()).sum::<Option<i128>>()?, any()?);
-    let value = sum.checked_mul(*[1, factor].choose(random)?)?;
-    table.set(cell, value + [-1, 0, 0, 1].choose(random)?);
     Some(())
 }
 
@@ -208,6 +166,21 @@ fn combine_to_number(table: &mut Table, literals: &Literals, random: &mut Random
     Some(())
 }
 
+/// Makes two neighbours a whole number of parts of a literal, such as 29 in 100, where a quotient
+/// that is rounded may land on the wrong side. The greater stays the greater.
+fn divide_exactly(table: &mut Table, literals: &Literals, random: &mut Random) -> Option<()> {
+    let (cell, &whole) = (
+        any_cell(table, random, true)?,
+        literals.numbers.choose(random)?,
+    );
+    let mut pair = [cell, table.cells().skip_while(|&it| it != cell).nth(1)?];
+    pair.sort_by_key(|&it| table.integer(it));
+    let scale = (table.integer(pair[0]).and(table.integer(pair[1]))? / whole).max(1);
+    table.set(pair[0], scale * random.random_range(1..=whole));
+    table.set(pair[1], scale * whole);
+    Some(())
+}
+
 /// In place of a word or a line of words, or within a word, whose length may be fixed.
 fn put_word(table: &mut Table, literals: &Literals, random: &mut Random) -> Option<()> {
     let (cell, literal) = (
@@ -242,9 +215,23 @@ fn put_word(table: &mut Table, literals: &Literals, random: &mut Random) -> Opti
     Some(())
 }
 
-fn grow_to_number(table: &mut Table, literals: &Literals, random: &mut Random) -> Option<()> {
-    let length = near_literal(literals, random).filter(|&it| it <= LONGEST_LIST)?;
+/// A list gets up to as many items again, or the length of a literal.
+fn grow(table: &mut Table, literals: &Literals, random: &mut Random) -> Option<()> {
     let growth = *growths(&table.text()).choose(random)?;
-    let more = usize::try_from(length - table.integer(growth.count)?).ok()?;
-    growth.apply_to(table, more, random)
+    let count = table.integer(growth.count)?;
+    let length = (near_literal(literals, random)
+        .filter(|&it| it <= LONGEST_LIST && random.random()))
+    .unwrap_or(count + random.random_range(1..=count));
+    growth.apply_to(table, usize::try_from(length - count).ok()?, random)
+}
+
+/// A line of words seldom has a count.
+fn repeat_or_drop_word(table: &mut Table, _: &Literals, random: &mut Random) -> Option<()> {
+    let (line, place) = any_cell(table, random, false)?;
+    let words = Some(&mut table.0[line]).filter(|it| it.len() > 2)?;
+    match random.random() {
+        true => words.insert(random.random_range(0..words.len()), words[place].clone()),
+        false => drop(words.remove(place)),
+    }
+    Some(())
 }

@@ -3,6 +3,7 @@
 use rand::RngExt;
 
 use super::{Random, weighted};
+use banrye_engine::ablation::or_plain;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Count {
@@ -19,8 +20,6 @@ pub(super) enum Amount {
     Largest,
     Uniform,
     UpperHalf,
-    /// On or beside a power of two.
-    Power,
 }
 
 const MOST_ABOVE_LEAST: u64 = 12;
@@ -31,7 +30,6 @@ const AMOUNTS: &[(u32, Amount)] = &[
     (5, Amount::Largest),
     (7, Amount::Uniform),
     (6, Amount::UpperHalf),
-    (1, Amount::Power),
 ];
 
 impl Amount {
@@ -42,6 +40,7 @@ impl Amount {
 
 impl Count {
     pub(super) fn of(amount: Amount, random: Random) -> Self {
+        let amount = or_plain("count", amount, Amount::Uniform);
         Self { amount, random }
     }
 
@@ -58,10 +57,6 @@ impl Count {
             Amount::Largest => most,
             Amount::Uniform => self.random.random_range(least..=most),
             Amount::UpperHalf => self.random.random_range(least.midpoint(most)..=most),
-            Amount::Power => {
-                let power: u64 = 1 << most.max(1).ilog2();
-                (power - 1 + self.random.random_range(0..3)).clamp(least, most)
-            }
         }
     }
 

@@ -7,6 +7,7 @@ use rand::seq::SliceRandom;
 
 use super::tree::{self, Edge, Listing};
 use super::{Random, weighted};
+use banrye_engine::ablation::or_plain;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct GraphRules {
@@ -60,14 +61,10 @@ enum Form {
     /// A path, and a vertex joined to all.
     Fan,
     Star,
-    /// As many rows as this, or a square.
-    Lattice(Option<usize>),
     /// As few vertices as can hold the edges.
     Clique,
-    TwoParts,
     /// Nothing leads to the last vertex.
     LastApart,
-    Bipartite,
     /// Each vertex is joined to both of the next layer, so the paths double at every step.
     Layers,
     Repeats,
@@ -82,11 +79,7 @@ const FORMS: &[(u32, Form)] = &[
     (1, Form::Layers),
     (2, Form::LastApart),
     (1, Form::Clique),
-    (1, Form::Lattice(Some(8))),
-    (2, Form::TwoParts),
-    (1, Form::Lattice(None)),
     (6, Form::Spanned),
-    (1, Form::Bipartite),
     (2, Form::Repeats),
     (2, Form::Band),
 ];
@@ -119,6 +112,7 @@ impl Graphs {
         if count == 0 {
             return Vec::new();
         }
+        self.form = or_plain("graph", self.form, Form::Random);
         let mut graph = Growing {
             rules,
             wanted: count,
@@ -146,13 +140,8 @@ impl Graphs {
             Form::Star => tree::Form::Star,
             Form::Spanned => tree::Form::any(&mut self.random),
             _ if !rules.connected && !rules.is_forest() => return Vec::new(),
-            Form::Lattice(rows) => {
-                let rows = lattice_rows(rows, vertices);
-                let parent = |child| child - if child < rows { 1 } else { rows };
-                return (1..vertices).map(|child| (parent(child), child)).collect();
-            }
             Form::Layers => tree::Form::Caterpillar,
-            Form::Clique | Form::TwoParts | Form::LastApart | Form::Bipartite => tree::Form::Path,
+            Form::Clique | Form::LastApart => tree::Form::Path,
             Form::Random | Form::Repeats => tree::Form::any(&mut self.random),
         };
         form.edges(vertices, &mut self.random)
@@ -160,7 +149,7 @@ impl Graphs {
 
     /// Adds the edges that make the form, for as long as they last.
     fn flesh(&mut self, n: usize, graph: &mut Growing) {
-        let (random, half) = (&mut self.random, n.div_ceil(2));
+        let random = &mut self.random;
         let mut below = |end: usize| random.random_range(0..end.max(1));
         let steps = |step: usize| (step..n).map(move |to| (to - step, to));
         match self.form {
@@ -176,24 +165,8 @@ impl Graphs {
             Form::Cycle => graph.extend([(n - 1, 0)]),
             Form::Fan => graph.extend((2..n).rev().map(|to| (0, to))),
             Form::Star => graph.extend((1..n).flat_map(|hub| (0..n).map(move |to| (hub, to)))),
-            Form::Lattice(rows) => {
-                let rows = lattice_rows(rows, n);
-                let across = steps(1).filter(|edge| edge.1 % rows > 0);
-                let edges: Vec<Edge> = steps(rows).chain(across).collect();
-                graph.extend_anew(edges.iter().copied());
-                graph.extend_anew(edges.iter().map(|&(from, to)| (to, from)));
-                graph.extend(steps(rows + 1));
-            }
             Form::Clique => graph.extend((1..n).flat_map(|to| (0..to).map(move |from| (from, to)))),
-            Form::TwoParts => graph.extend_while_fresh(|| match below(n) {
-                from if from < half => (from, below(half)),
-                from => (from, half + below(n - half)),
-            }),
             Form::LastApart => graph.extend_while_fresh(|| (below(n - 1), below(n - 1))),
-            Form::Bipartite => graph.extend_while_fresh(|| match below(n) {
-                from if from % 2 == 0 => (from, (2 * below(n / 2) + 1).min(n - 1)),
-                from => (from, 2 * below(half)),
-            }),
             Form::Layers => graph.extend_anew((1..n).flat_map(|to| {
                 let last = (to - 1) / 2 * 2;
                 (last.saturating_sub(1)..=last).map(move |from| (from, to))
@@ -213,19 +186,12 @@ impl Graphs {
             Form::Cycle => "around a cycle",
             Form::Fan => "a path with a hub",
             Form::Star => "around a few hubs",
-            Form::Lattice(_) => "a lattice",
             Form::Clique => "dense in one corner",
-            Form::TwoParts => "in two parts",
             Form::LastApart => "with one vertex remote",
-            Form::Bipartite => "between two sides",
             Form::Layers => "in layers",
             Form::Repeats => "with repeated edges",
         }
     }
-}
-
-fn lattice_rows(rows: Option<usize>, vertices: usize) -> usize {
-    rows.unwrap_or(usize::MAX).min(vertices.isqrt())
 }
 
 /// Takes the edges that the rules allow, until there are enough.

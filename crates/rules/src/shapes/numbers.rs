@@ -7,8 +7,9 @@ use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::pattern::{Pattern, Spot};
 use super::theme::Shape;
-use super::window::{Window, part_of};
+use super::window::Window;
 use super::{Position, Random, random_at};
+use banrye_engine::ablation::or_plain;
 
 /// How many costly values, such as primes, a column finds and then reuses.
 const STOCK: usize = 24;
@@ -17,17 +18,19 @@ const STOCK: usize = 24;
 pub(crate) struct Numbers {
     shape: Shape,
     random: Random,
-    /// The last offset of a run or a walk, or the depth of brackets.
-    memory: i128,
+    /// Of the brackets that are open.
+    depth: i128,
     stock: Vec<i128>,
 }
 
 impl Numbers {
-    pub(super) fn new(shape: Shape, random: Random) -> Self {
+    pub(super) fn new(mut shape: Shape, random: Random) -> Self {
+        shape.pattern = or_plain("pattern", shape.pattern, Pattern::Uniform);
+        shape.window = or_plain("window", shape.window, Window::Full);
         Self {
             shape,
             random,
-            memory: 0,
+            depth: 0,
             stock: Vec::new(),
         }
     }
@@ -39,9 +42,7 @@ impl Numbers {
             Pattern::Simplest => 0.clamp(first, last),
             Pattern::Magnitudes => self.of_any_magnitude(first, last),
             Pattern::Notable => self.notable(first, last),
-            Pattern::FewDigits => self.of_few_digits(first, last),
             Pattern::Multiples => self.multiple(first, last),
-            Pattern::Squares => self.near_square(first, last),
             Pattern::Primes => self.stocked(first, last, Self::prime),
             Pattern::ManyDivisors => self.stocked(first, last, Self::with_many_divisors),
             _ if self.shape.flipped => last - self.offset(last - first, at),
@@ -130,12 +131,6 @@ impl Numbers {
             Pattern::Ends => far_if(self.random.random()),
             Pattern::Few(values) => self.one_of_shared(values, span),
             Pattern::Shared => self.one_of_shared(len.max(3), span),
-            Pattern::Clustered(values) => {
-                let cluster = random_at(!self.shape.key, index).random_range(0..values);
-                (self.shared(cluster, span) + self.uniform(-2, 2)).clamp(0, span)
-            }
-            Pattern::Lone => far_if(index == 0 && at.row == 0),
-            Pattern::Nested => far_if(index.min(from_end) % 2 == 1),
             Pattern::Mostly(share) if self.random.random_ratio(share, 100) => {
                 self.uniform(span.min(1), span)
             }
@@ -143,37 +138,17 @@ impl Numbers {
             Pattern::Exception(Spot::First) => far_if(index == 0),
             Pattern::Exception(Spot::Middle) => far_if(index == len / 2),
             Pattern::Exception(Spot::Last) => far_if(from_end == 0),
-            Pattern::NearlySorted if self.random.random_ratio(1, len.isqrt() as u32 + 2) => {
-                self.uniform(0, span)
-            }
-            Pattern::Ramp | Pattern::NearlySorted => along(span, index, len),
-            Pattern::Cliff if from_end == 0 && at.row + 1 >= rows => 0,
-            Pattern::Slope | Pattern::Cliff => along(span, index + at.row % rows, len + rows - 1),
+            Pattern::Ramp => along(span, index, len),
             Pattern::Consecutive if span >= i128::from(len) => index.into(),
             Pattern::Consecutive => along(span, index, len),
-            Pattern::Doubling => span.min((1 << index.min(126)) - 1),
             Pattern::Peak => along(span, index.min(from_end), len.div_ceil(2)),
             Pattern::Alternating => far_if((index + at.row) % 2 == 1),
-            Pattern::Converging if index % 2 == 0 => along(span, index / 2, len),
-            Pattern::Converging => span - along(span, index / 2, len),
             Pattern::Periodic(period) => self.shared(index % period, span),
             Pattern::Palindrome => self.shared(at.row << 32 | index.min(from_end), span),
-            Pattern::Runs | Pattern::Walk => self.follow(span, index, len),
             Pattern::Balanced => far_if(self.closes(index, from_end)),
             Pattern::SelfSimilar => far_if(index.count_ones() % 2 == 1),
-            Pattern::AlmostPeriodic => {
-                let turn = self.shape.key;
-                far_if(turn.wrapping_mul(index + 2) < turn)
-            }
-            Pattern::SameRows if from_end > 0 => self.shared(index, span),
             Pattern::LateWall => far_if(from_end + (rows - 1).saturating_sub(at.row) == 1),
             Pattern::Winding => far_if(is_wall()),
-            Pattern::Maze { .. } if index == 0 && at.row == 0 => span,
-            Pattern::Maze { has_lowest_walls } => far_if(is_wall() != has_lowest_walls) / 2,
-            Pattern::Frame => {
-                let outer_row = rows > 2 && (at.row == 0 || at.row + 1 == rows);
-                far_if(outer_row || index.min(from_end) == 0)
-            }
             _ => self.uniform(0, span),
         }
     }
@@ -188,22 +163,10 @@ impl Numbers {
         self.shared(nth, span)
     }
 
-    /// Stays at or beside the last offset.
-    fn follow(&mut self, span: i128, index: u64, len: u64) -> i128 {
-        let walks = self.shape.pattern == Pattern::Walk;
-        let leaps = !walks && self.random.random_ratio(1, len.isqrt() as u32 + 1);
-        self.memory = if index == 0 || leaps {
-            self.uniform(0, span)
-        } else {
-            (self.memory + self.uniform(-i128::from(walks), walks.into())).clamp(0, span)
-        };
-        self.memory
-    }
-
     fn closes(&mut self, index: u64, from_end: u64) -> bool {
-        let depth = if index == 0 { 0 } else { self.memory };
+        let depth = if index == 0 { 0 } else { self.depth };
         let closes = depth > 0 && (depth >= from_end.into() || self.random.random());
-        self.memory = if closes { depth - 1 } else { depth + 1 };
+        self.depth = if closes { depth - 1 } else { depth + 1 };
         closes
     }
 
@@ -219,28 +182,6 @@ impl Numbers {
     fn of_any_magnitude(&mut self, low: i128, high: i128) -> i128 {
         let bits = self.random.random_range(0..=reach(low, high).ilog2() + 1);
         let magnitude = self.uniform((1 << bits) / 2, (1 << bits) - 1);
-        self.signed(magnitude, low, high)
-    }
-
-    fn of_few_digits(&mut self, low: i128, high: i128) -> i128 {
-        let own = i128::from(self.shape.key % 10);
-        let digits = [if self.shape.flipped { 9 } else { 0 }, own];
-        // As often as not a short one, whose whole spelling matters.
-        let most = reach(low, high).ilog10() + 1;
-        let most = if self.random.random() {
-            most
-        } else {
-            most.min(6)
-        };
-        let mut magnitude = 0;
-        for _ in 0..self.random.random_range(1..=most) {
-            let digit = match self.random.random_range(0..8) {
-                0 => self.uniform(0, 9),
-                1..=4 => digits[0],
-                _ => digits[1],
-            };
-            magnitude = magnitude * 10 + digit;
-        }
         self.signed(magnitude, low, high)
     }
 
@@ -267,11 +208,6 @@ impl Numbers {
             2 + part_of(power - 2, key)
         };
         self.uniform(low, high) / factor * factor
-    }
-
-    fn near_square(&mut self, low: i128, high: i128) -> i128 {
-        let value = self.uniform(low, high);
-        value.signum() * value.abs().isqrt().pow(2) + self.uniform(-2, 2) / 2
     }
 
     fn stocked(&mut self, low: i128, high: i128, find: fn(&mut Self, i128, i128) -> i128) -> i128 {
@@ -324,4 +260,11 @@ fn along(span: i128, index: u64, len: u64) -> i128 {
         Some(product) => product / steps,
         None => span / steps * index,
     }
+}
+
+/// The number in `0..=span` that lies `fraction` 2⁶⁴ths of the way along.
+fn part_of(span: i128, fraction: u64) -> i128 {
+    let (values, fraction) = (span as u128 + 1, u128::from(fraction));
+    let (upper, lower) = (values >> 64, values & u128::from(u64::MAX));
+    (upper * fraction + ((lower * fraction) >> 64)) as i128
 }

@@ -4,6 +4,7 @@ use rand::RngExt;
 
 use super::count::{Amount, Count};
 use super::{MOST_VALUES, Random, Shapes, most_values, random_at};
+use banrye_engine::ablation::is_on;
 use banrye_engine::input::drawn::{Counts, LARGEST_FILE, Request};
 
 /// From this budget on, a count need not wait for the others to grow.
@@ -74,7 +75,10 @@ impl SizePlan {
             capped: false,
         };
 
-        let is_packed = cases.is_some() && request.budget <= MOST_PACKED && random.random();
+        let is_packed = cases.is_some()
+            && request.budget <= MOST_PACKED
+            && random.random()
+            && is_on("special", &"packed");
         if is_packed {
             planner.allow(request.budget.min(random.random_range(4..=16)));
         } else {

@@ -126,7 +126,7 @@ fn most_cases_are_small_and_large_ones_thin_out() {
 }
 
 #[test]
-fn the_first_large_grids_include_mazes() {
+fn the_first_large_grids_include_corridors() {
     let large = requests().take(40).filter(|r| r.budget == u64::MAX);
     let shapes = Vec::from_iter(large.map(|it| Shapes::new(&it, 1).letters(0).describe()));
     for shape in ["winding", "all equal but near the end"] {

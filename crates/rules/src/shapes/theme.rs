@@ -68,23 +68,6 @@ const PLAIN: &[(Pattern, Flip)] = &[
     (Pattern::LateWall, Flip::All),
     (Pattern::Winding, Flip::None),
     (Pattern::Winding, Flip::All),
-    (Pattern::Cliff, Flip::All),
-    (Pattern::Cliff, Flip::None),
-    (Pattern::AlmostPeriodic, Flip::None),
-    (Pattern::Nested, Flip::None),
-    (Pattern::Clustered(2), Flip::None),
-    (
-        Pattern::Maze {
-            has_lowest_walls: true,
-        },
-        Flip::None,
-    ),
-    (
-        Pattern::Maze {
-            has_lowest_walls: false,
-        },
-        Flip::None,
-    ),
     (Pattern::Simplest, Flip::None),
 ];
 
@@ -95,7 +78,7 @@ const THEMES: u64 = 256;
 /// How often a column keeps to a theme that is not plain.
 const LOYALTY: f64 = 0.8;
 
-/// Mazes and late exceptions matter more to letters than order does, so they trade turns.
+/// Corridors and late exceptions matter more to letters than order does, so they trade turns.
 fn turn_for_letters(turn: usize) -> usize {
     const TRADES: [(usize, usize); 4] = [(2, 18), (3, 19), (5, 16), (6, 17)];
     let mut both_ways = TRADES

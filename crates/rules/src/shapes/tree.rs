@@ -4,6 +4,7 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::{Random, weighted};
+use banrye_engine::ablation::or_plain;
 
 /// Two vertices, counted from 0.
 pub(crate) type Edge = (usize, usize);
@@ -11,15 +12,12 @@ pub(crate) type Edge = (usize, usize);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Form {
     Path,
-    /// Nearly as deep as a path, but with branches.
-    Thorny,
     Star,
     Bushy,
     Deep,
     Binary,
     Caterpillar,
     Broom,
-    Spider,
 }
 
 const FORMS: &[(u32, Form)] = &[
@@ -30,8 +28,6 @@ const FORMS: &[(u32, Form)] = &[
     (1, Form::Broom),
     (1, Form::Binary),
     (4, Form::Deep),
-    (1, Form::Spider),
-    (1, Form::Thorny),
 ];
 
 impl Form {
@@ -41,17 +37,14 @@ impl Form {
 
     /// Each vertex but 0 after its parent, which has a lower number.
     pub fn edges(self, vertices: usize, random: &mut Random) -> Vec<Edge> {
-        let legs = vertices.isqrt().max(2);
         let mut parent = |child: usize| match self {
             Self::Path => child - 1,
-            Self::Thorny => child - 1 - usize::from(child.is_multiple_of(16)),
             Self::Star => 0,
             Self::Bushy => random.random_range(0..child),
             Self::Deep => random.random_range(child.saturating_sub(3)..child),
             Self::Binary => (child - 1) / 2,
             Self::Caterpillar => (child - 1) / 2 * 2,
             Self::Broom => (child - 1).min(vertices / 2),
-            Self::Spider => child.saturating_sub(legs),
         };
         (1..vertices).map(|child| (parent(child), child)).collect()
     }
@@ -59,14 +52,12 @@ impl Form {
     fn words(self) -> &'static str {
         match self {
             Self::Path => "a path",
-            Self::Thorny => "a path with a few leaves",
             Self::Star => "a star",
             Self::Bushy => "random and shallow",
             Self::Deep => "random and deep",
             Self::Binary => "a binary tree",
             Self::Caterpillar => "a path with a leaf at each vertex",
             Self::Broom => "a path that ends in a star",
-            Self::Spider => "a star of paths",
         }
     }
 }
@@ -138,7 +129,7 @@ impl Trees {
     pub(super) fn new(turn: Option<usize>, mut random: Random) -> Self {
         let form = match turn {
             // The worst cases get the turns of both the random and the greatest weights.
-            Some(0) => Form::Thorny,
+            Some(0) => Form::Caterpillar,
             Some(turn) => FORMS[(turn - 1) % FORMS.len()].1,
             None => Form::any(&mut random),
         };
@@ -150,6 +141,7 @@ impl Trees {
     }
 
     pub fn edges(&mut self, vertices: usize) -> Vec<Edge> {
+        self.form = or_plain("tree", self.form, Form::Bushy);
         let mut edges = self.form.edges(vertices, &mut self.random);
         (self.listing).apply(vertices, &mut edges, false, &mut self.random);
         edges

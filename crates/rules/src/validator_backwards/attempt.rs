@@ -1,19 +1,19 @@
 //! Draws one input: drafts it, and answers each failure with ever stronger means.
 
 use std::borrow::Cow;
-use std::mem::take;
 
 use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::{RngExt, SeedableRng};
 
 use super::draft::{Brief, Draft};
-use super::knowledge::{Knowledge, Remedy};
+use super::knowledge::Knowledge;
 use super::learnt_format::Format;
 use super::rule::Demand;
 use super::trace::{Role, Trace, ValidatorEnd};
 use super::validator_runner::{RUN_COST, ValidatorRunner};
 use crate::shapes::most_values;
 use banrye_engine::Error;
+use banrye_engine::ablation::is_on;
 use banrye_engine::input::drawn::{Drawn, Request};
 
 /// A draw may take this much work, and some times its own size besides.
@@ -23,14 +23,9 @@ const HURRIED_WORK: u64 = 5 * RUN_COST;
 /// One in so many is not hurried.
 const THOROUGH: u32 = 32;
 const SIZES_OF_WORK: u64 = 10;
-/// Repairing a draft may take this much work.
-const REPAIR_WORK: u64 = 40 * RUN_COST;
 /// Up to this many values, a draft costs little more than a process does.
 const SMALL: u64 = 4 * RUN_COST;
-/// A remedy may demand more than its check does. So one in so many tiny draws starts without any.
-const UNAIDED: u32 = 16;
 const TINY: u64 = 30;
-const REHEARSED: u64 = 600;
 const MOST_DESCRIBED: usize = 4;
 
 pub(super) struct Attempt<'a> {
@@ -40,7 +35,6 @@ pub(super) struct Attempt<'a> {
     random: Random,
     /// Whether the budget, and not a condition, is what limits the counts.
     is_at_budget: bool,
-    is_unaided: bool,
     is_hurried: bool,
     fell_short: bool,
     /// How many drafts have been given up.
@@ -50,18 +44,9 @@ pub(super) struct Attempt<'a> {
 impl<'a> Attempt<'a> {
     pub fn new(known: &'a Knowledge, player: ValidatorRunner<'a>, request: &Request) -> Self {
         let mut random = Random::seed_from_u64(!request.seed);
-        let is_unaided = random.random_ratio(1, UNAIDED) && request.budget <= TINY;
-        let is_bare = |remedy: &Remedy| {
-            let mut columns = remedy
-                .rules
-                .iter()
-                .map(|rule| &known.format.columns[rule.column]);
-            is_unaided
-                && columns.all(|it| matches!(it.role, Role::Number | Role::Letter) && !it.is_size())
-        };
         let brief = Brief {
             format: Cow::Borrowed(&known.format),
-            rules: known.rules_with(|remedy| remedy.is_standing && !is_bare(remedy)),
+            rules: known.rules_with(|remedy| remedy.is_standing),
             request: request.clone(),
             most_cases: u64::MAX,
         };
@@ -72,7 +57,6 @@ impl<'a> Attempt<'a> {
             is_hurried: request.budget <= super::SMALL_BUDGET && !random.random_ratio(1, THOROUGH),
             random,
             is_at_budget: true,
-            is_unaided,
             fell_short: false,
             setbacks: 0,
         }
@@ -84,7 +68,6 @@ impl<'a> Attempt<'a> {
     }
 
     pub fn draw(mut self) -> Result<Option<Drawn>, Error> {
-        self.rehearse()?;
         let least_work = if self.is_hurried {
             HURRIED_WORK
         } else {
@@ -104,48 +87,21 @@ impl<'a> Attempt<'a> {
             if self.is_sound(&draft.report)? {
                 return Ok(Some(self.drawn(draft)));
             }
-            if !take(&mut self.is_unaided) && self.apply_remedies(&draft.report, false) {
+            if self.apply_remedies(&draft.report, false) {
                 like = Some(draft.report);
                 continue;
             }
             let failed = draft.report.clone();
-            self.mend(&mut draft)?;
-            if self.is_sound(&draft.report)? {
-                return Ok(Some(self.drawn(draft)));
+            if self.is_hurried && is_on("special", &"cut_short") {
+                draft.cut_short(&self.brief.format, &mut self.player)?;
+                if self.is_sound(&draft.report)? {
+                    return Ok(Some(self.drawn(draft)));
+                }
             }
-            if !self.apply_remedies(&failed, false) {
-                self.change_course(&failed);
-            }
+            self.change_course(&failed);
         }
         tracing::debug!(request = ?self.brief.request, "no valid input was drawn");
         Ok(None)
-    }
-
-    /// Changes the values that failed, or in a hurry leaves them out.
-    fn mend(&mut self, draft: &mut Draft) -> Result<(), Error> {
-        let (format, failure) = (&self.brief.format, draft.report.failures.first());
-        if self.is_hurried {
-            draft.cut_short(format, &mut self.player)
-        } else if failure.is_some_and(|it| it.progress < SMALL && it.times < 40) {
-            let until = self.player.work + REPAIR_WORK;
-            draft.repair(format, &mut self.player, &mut self.random, until)
-        } else {
-            Ok(())
-        }
-    }
-
-    /// Finds the remedies that a large input's shapes will need, on a small one of the same shapes.
-    fn rehearse(&mut self) -> Result<(), Error> {
-        let budget = self.brief.request.budget;
-        let is_optional = |remedy: &Remedy| !remedy.is_standing && !remedy.is_blunt;
-        if budget > SMALL && self.known.remedies.iter().any(is_optional) {
-            self.brief.request.budget = REHEARSED;
-            while let Some(draft) = self.brief.draft(&mut self.player, None)?
-                && self.apply_remedies(&draft.report, false)
-            {}
-            self.brief.request.budget = budget;
-        }
-        Ok(())
     }
 
     fn is_sound(&mut self, report: &Trace) -> Result<bool, Error> {
@@ -237,6 +193,8 @@ impl<'a> Attempt<'a> {
 
     fn drawn(&self, draft: Draft) -> Drawn {
         let Draft { report, plan, .. } = &draft;
+        // Logs their use.
+        (self.brief.rules.iter()).for_each(|it| _ = it.demand.is_on());
         let mut columns = self.brief.format.columns.iter().zip(&report.columns);
         let is_unlimited =
             columns.any(|(it, seen)| it.open_above.is_some_and(|it| seen.largest > it));

@@ -2,9 +2,6 @@
 
 use std::borrow::Cow;
 
-use rand::RngExt;
-use rand::rngs::Xoshiro256PlusPlus as Random;
-
 use super::fill::{Filling, GUESSED_CALLS, Looks};
 use super::learnt_format::Format;
 use super::predict_reads::{self, Layout};
@@ -19,8 +16,6 @@ use banrye_engine::input::drawn::Request;
 
 /// Each run shows the layout that the last one's values led to. Few validators need a third.
 const MOST_RUNS: usize = 4;
-/// Repair gives up after this many changes in a row that got no further.
-const PATIENCE: u32 = 24;
 
 /// All that a draft depends on.
 pub(super) struct Brief<'a> {
@@ -134,96 +129,15 @@ impl Draft {
         };
         if let Some((count, rounds)) = rounds_done() {
             self.tape.pin(count, rounds as i64);
-            let manner = self.strictly();
+            let manner = RunSettings {
+                limit: self.limit,
+                is_lenient: false,
+                prints: true,
+            };
             if let Some(report) = player.play(&mut self.tape, manner)? {
                 self.report = report;
             }
         }
         Ok(())
-    }
-
-    fn strictly(&self) -> RunSettings {
-        RunSettings {
-            limit: self.limit,
-            is_lenient: false,
-            prints: true,
-        }
-    }
-
-    /// Changes a value or two at a time, mostly those read just before the first failure, and keeps
-    /// each change that gets no less far. Stops when the player's work reaches `until`.
-    pub fn repair(
-        &mut self,
-        format: &Format,
-        player: &mut ValidatorRunner<'_>,
-        random: &mut Random,
-        until: u64,
-    ) -> Result<(), Error> {
-        let manner = self.strictly();
-        let progress = |report: &Trace| match report.failures.first() {
-            Some(failure) => failure.progress,
-            None if report.is_valid() => u64::MAX,
-            None => 0,
-        };
-        let (mut stalls, lost) = (0, player.lost);
-        while !self.report.is_valid()
-            && stalls < PATIENCE
-            && player.work < until
-            && player.lost == lost
-            && !player.is_stuck()
-        {
-            let changes =
-                (0..random.random_range(1..=2)).filter_map(|_| self.change(format, random));
-            let changes: Vec<(usize, i64)> = changes.collect();
-            let before: Vec<i64> = changes
-                .iter()
-                .map(|&(word, _)| self.tape.get(word))
-                .collect();
-            for &(word, value) in &changes {
-                self.tape.set(word, value);
-            }
-            stalls += 1;
-            match player.play(&mut self.tape, manner)? {
-                Some(report) if progress(&report) >= progress(&self.report) => {
-                    if progress(&report) > progress(&self.report) {
-                        stalls = 0;
-                    }
-                    self.report = report;
-                }
-                _ => {
-                    for (&(word, _), value) in changes.iter().zip(before) {
-                        self.tape.set(word, value);
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// A word of the tape, and another value for it.
-    fn change(&self, format: &Format, random: &mut Random) -> Option<(usize, i64)> {
-        let suspects = &self.report.suspects;
-        let suspect = |random: &mut Random| {
-            let reach = [1, 2, 4, 4, 8, suspects.len()][random.random_range(0..6)];
-            suspects
-                .get(random.random_range(0..reach.clamp(1, suspects.len().max(1))))
-                .copied()
-        };
-        let word = suspect(random)?;
-        let span = self.tape.span_of(word)?;
-        let (old, other) = (self.tape.get(word), self.tape.get(suspect(random)?));
-        // A large count stays large.
-        let is_large_count = format.columns[span.column].is_size() && old > 100;
-        let value = match random.random_range(0..if is_large_count { 2 } else { 10 }) {
-            0 => old.saturating_add([-1, 1][random.random_range(0..2)]),
-            1 => old.saturating_sub(random.random_range(1..=16)),
-            2 => span.low,
-            3 => span.high,
-            4 => other,
-            5 => random.random_range(0..10),
-            6 => span.low.midpoint(old),
-            _ => random.random_range(span.low..=span.high),
-        };
-        Some((word, value.clamp(span.low, span.high)))
     }
 }

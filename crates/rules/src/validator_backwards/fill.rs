@@ -8,6 +8,7 @@ use super::sizes::Sizes;
 use super::tape::{Block, Tape, Track};
 use super::trace::{Role, Stretch};
 use crate::shapes::{GraphRules, Position, Shapes};
+use banrye_engine::ablation::is_on;
 
 /// The length assumed for a list that is not expected.
 pub(super) const GUESSED_CALLS: u64 = 48;
@@ -240,6 +241,7 @@ impl Filling<'_> {
             acyclic: is_tree,
             ..GraphRules::default()
         };
-        (is_pair && (is_tree || self.offers_graphs)).then_some((second, rules))
+        (is_pair && (is_tree || self.offers_graphs) && is_on("special", &"offered_edges"))
+            .then_some((second, rules))
     }
 }

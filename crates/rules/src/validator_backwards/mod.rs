@@ -47,7 +47,7 @@ use banrye_engine::input::Text;
 use banrye_engine::input::drawn::{Draw, Drawn, Request};
 use banrye_engine::input::quantity::{Extent, Quantity};
 
-/// A draw of up to this many values is cheaper to make anew than to repair by any means.
+/// A draw of up to this many values is cheaper to make anew than to take pains over.
 pub(crate) const SMALL_BUDGET: u64 = 600;
 
 pub struct Backwards {

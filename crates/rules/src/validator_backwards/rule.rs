@@ -1,6 +1,7 @@
 //! Ways to draw a column that a validator's own checks may call for.
 
 use crate::shapes::GraphRules;
+use banrye_engine::ablation::is_on;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Rule {
@@ -39,6 +40,14 @@ pub(super) enum Demand {
 }
 
 impl Demand {
+    /// Whether an ablation leaves this kind of remedy on.
+    pub fn is_on(&self) -> bool {
+        match self {
+            Self::Arranged(arrangement) => is_on("remedy", arrangement),
+            demand => is_on("remedy", demand),
+        }
+    }
+
     pub fn on(self, column: usize) -> Rule {
         Rule {
             column,

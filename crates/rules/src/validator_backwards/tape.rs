@@ -1,7 +1,5 @@
 //! What the header is told: the values for each column. `testlib/tape.h` reads it.
 
-use std::ops::Range;
-
 use super::rule::{DependentBound, Scope};
 use super::trace::{MAGIC, Stretch, WORD};
 
@@ -95,17 +93,10 @@ pub(super) struct Track<'a> {
     pub blocks: Vec<Block>,
 }
 
-/// Where a block's values lie, in words.
-pub(super) struct Span {
-    pub words: Range<usize>,
-    pub column: usize,
-    pub low: i64,
-    pub high: i64,
-}
-
 pub(super) struct Tape {
     bytes: Vec<u8>,
-    pub spans: Vec<Span>,
+    /// Each block's column, and the word of its first value.
+    blocks: Vec<(usize, usize)>,
 }
 
 impl Tape {
@@ -121,7 +112,7 @@ impl Tape {
     fn with_known(tracks: &[Track<'_>], known: Option<&[u8]>) -> Self {
         let mut tape = Self {
             bytes: MAGIC.to_vec(),
-            spans: Vec::new(),
+            blocks: Vec::new(),
         };
         tape.push(&[0, 0, 0, tracks.len() as i64]);
         for (column, track) in tracks.iter().enumerate() {
@@ -142,23 +133,13 @@ impl Tape {
         self.bytes.len() / WORD
     }
 
-    pub fn get(&self, word: usize) -> i64 {
-        i64::from_ne_bytes(self.bytes.as_chunks().0[word])
-    }
-
-    pub fn set(&mut self, word: usize, value: i64) {
+    fn set(&mut self, word: usize, value: i64) {
         self.bytes.as_chunks_mut().0[word] = value.to_ne_bytes();
-    }
-
-    pub fn span_of(&self, word: usize) -> Option<&Span> {
-        let place = self.spans.partition_point(|span| span.words.end <= word);
-        self.spans.get(place).filter(|it| it.words.contains(&word))
     }
 
     /// Gives a column that is called once this very value.
     pub fn pin(&mut self, column: usize, value: i64) {
-        if let Some(span) = self.spans.iter().find(|span| span.column == column) {
-            let first = span.words.start;
+        if let Some(&(_, first)) = self.blocks.iter().find(|it| it.0 == column) {
             self.set(first - BLOCK_HEAD, true.into());
             self.set(first, value);
         }
@@ -201,12 +182,7 @@ impl Tape {
         for block in track.blocks.iter().filter(|it| !it.values.is_empty()) {
             let (low, high, count) = (block.low, block.high, block.values.len());
             self.push(&[block.is_exact.into(), low, high, count as i64]);
-            self.spans.push(Span {
-                words: self.words()..self.words() + count,
-                column,
-                low,
-                high,
-            });
+            self.blocks.push((column, self.words()));
             self.push(&block.values);
         }
         self.set(size_word, (self.words() - size_word - 1) as i64);

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::tape::{BLOCK_HEAD, Block, LINK_WORDS, NARROWING_WORDS};
-use super::trace::{MAGIC, NEAR, Role, SUSPECTS, Stretch, WORD, reordered};
+use super::trace::{MAGIC, NEAR, Role, Stretch, WORD, reordered};
 
 /// Why a run on a tape ends before its input does.
 #[derive(Clone, Copy)]
@@ -48,9 +48,6 @@ pub(crate) struct TapeReader {
     pub lines: u64,
     /// Each as it is reported: its key, its failures, the progress, and the columns read last.
     checks: Vec<Vec<i64>>,
-    /// The words that were read last before any failure.
-    recent: [i64; SUSPECTS],
-    suspects: Vec<i64>,
     /// The text to read in place of drawing one.
     pub known_input: Option<Vec<u8>>,
 }
@@ -81,11 +78,7 @@ impl TapeReader {
         }
         let known = length(at).and_then(|len| bytes.get((at + 1) * WORD..)?.get(..len));
         tape.known_input = known.map(Vec::from);
-        Some(Self {
-            words,
-            recent: [-1; SUSPECTS],
-            ..tape
-        })
+        Some(Self { words, ..tape })
     }
 
     /// The column with this key. Unlike [`Self::site`], it counts no call.
@@ -196,7 +189,6 @@ impl TapeReader {
             if column.next == column.block_values.end {
                 column.next = column.block_values.start;
             }
-            self.recent[self.values as usize % SUSPECTS] = column.next as i64;
             let made = Block {
                 is_exact: self.words[head] != 0,
                 low: self.words[head + 1],
@@ -249,8 +241,6 @@ impl TapeReader {
     /// Notes that a check failed, and stops unless the run is to read on.
     pub fn fail(&mut self, key: i64) -> Result<(), Stop> {
         if self.checks.is_empty() {
-            let word = |age| self.recent[(self.values as usize + SUSPECTS - age) % SUSPECTS];
-            self.suspects = (0..SUSPECTS).map(word).collect();
             (self.columns.iter_mut()).for_each(|it| it.calls_to_failure = it.calls);
         }
         if let Some(check) = self.checks.iter_mut().find(|it| it[0] == key) {
@@ -271,7 +261,7 @@ impl TapeReader {
     }
 
     /// The text and the report, as [`super::trace::Trace::parse`] reads them.
-    pub fn report(mut self, stop: Option<Stop>, mut text: Vec<u8>) -> Vec<u8> {
+    pub fn report(self, stop: Option<Stop>, mut text: Vec<u8>) -> Vec<u8> {
         // A token may run into the next, so the text always counts as irregular.
         let outcome = stop.map_or(0, |it| it as i64);
         // A script has no sentinel to learn, so no column is named for the last line.
@@ -299,8 +289,7 @@ impl TapeReader {
             );
         }
         words.push(self.checks.len() as i64);
-        self.suspects.resize(SUSPECTS, -1);
-        words.extend(self.checks.concat().into_iter().chain(self.suspects));
+        words.extend(self.checks.concat());
         words.extend([size_of_val(&words[..]) as i64, text.len() as i64]);
         text.extend(words.into_iter().flat_map(i64::to_ne_bytes).chain(*MAGIC));
         text

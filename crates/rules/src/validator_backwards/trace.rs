@@ -3,10 +3,9 @@
 use banrye_engine::input::quantity::Amount;
 
 /// It begins a tape, and ends a report.
-pub(super) const MAGIC: &[u8; 8] = b"\0banrye2";
+pub(super) const MAGIC: &[u8; 8] = b"\0banrye3";
 pub(super) const WORD: usize = size_of::<i64>();
 pub(super) const NEAR: usize = 12;
-pub(super) const SUSPECTS: usize = 16;
 /// The header's name for a failure that no `ensuref` stands for.
 const REFUSED: i64 = -2;
 
@@ -127,8 +126,6 @@ pub(super) struct Trace {
     pub columns: Vec<Seen>,
     /// The earliest first.
     pub failures: Vec<FailedCheck>,
-    /// The words of the tape that were read last before the first failure, the latest first.
-    pub suspects: Vec<usize>,
     /// The tokens and lines of a known input, each with its call.
     pub observed: Vec<(usize, Vec<u8>)>,
     pub text: Vec<u8>,
@@ -219,7 +216,6 @@ impl<'a> Words<'a> {
             last_line_site: self.index()?,
             columns: self.list(Self::column)?,
             failures: self.list(Self::failure)?,
-            suspects: self.indices(SUSPECTS)?,
             observed: Vec::new(),
             text: Vec::new(),
         };

@@ -18,7 +18,7 @@ use crate::search::shrink::Counterexample;
 use crate::search::stages::{Row, Stage};
 use crate::search::tally::{Skipped, Tally};
 use crate::sync::locked;
-use crate::{Error, NoVerdict};
+use crate::{Error, NoVerdict, ablation};
 
 /// The fresh requests with which a climb begins. After them, every other one is fresh.
 const STARTS: u64 = 40;
@@ -74,6 +74,21 @@ impl<I> From<Error> for Stop<I> {
     }
 }
 
+/// Where an input came from.
+struct Source {
+    kind: CaseKind,
+    family: Option<usize>,
+    request: Option<Request>,
+}
+
+impl Source {
+    const DRAWN: Self = Self {
+        kind: CaseKind::Drawn,
+        family: None,
+        request: None,
+    };
+}
+
 /// One position of a batch, on one worker.
 pub(super) struct Attempt<'a, I> {
     pub batch: &'a Batch<'a, I>,
@@ -86,11 +101,18 @@ impl<I: Clone> Attempt<'_, I> {
     #[inline]
     pub fn run(&mut self, index: u64) -> Result<(), Stop<I>> {
         let Batch { row, schedule, .. } = self.batch;
+        if ablation::is_under_way() {
+            tracing::debug!("a case begins");
+            row.is_on();
+        }
         let (kind, number) = match row.stage {
             Stage::Climb(budget) => return self.climb(index, budget),
             Stage::Polish => {
                 let has_run = self.mutate(index, self.one_of_the_best(index))?;
-                return if has_run { Ok(()) } else { self.leave_out() };
+                if !has_run {
+                    self.leave_out();
+                }
+                return Ok(());
             }
             _ => schedule.locate(index),
         };
@@ -105,7 +127,15 @@ impl<I: Clone> Attempt<'_, I> {
                 if kind == CaseKind::Drawn {
                     self.done.tally.draw_balance += if family.is_none() { 1 } else { -1 };
                 }
-                self.try_input(input, kind, family).map(drop)
+                self.try_new(
+                    input,
+                    Source {
+                        kind,
+                        family,
+                        request: None,
+                    },
+                )
+                .map(drop)
             }
             // Where rules defeat drawing, the inputs that are known can still be changed.
             Err(NoVerdict::Skip(why)) => {
@@ -144,18 +174,23 @@ impl<I: Clone> Attempt<'_, I> {
 
     fn climb(&mut self, index: u64, budget: u64) -> Result<(), Stop<I>> {
         let Some(terrain) = self.target.inputs.terrain() else {
-            return self.leave_out();
+            self.leave_out();
+            return Ok(());
         };
         let (seed, turn) = (self.batch.plan.seed, index ^ budget);
         let changed = || {
             let mut request = self.one_of_the_best(turn)?.request.clone()?;
             let one = self.chance(turn, 2);
-            match self.chance(turn, 3) % 16 {
-                0 => request.counts = Counts::Largest,
-                1 => request.counts = Counts::OneLargest(one),
-                2 => request.counts = Counts::OneHalved(one),
-                3 => request.counts = Counts::OneSmall(one),
-                _ => request.changes.push(one),
+            let counts = [
+                Counts::Largest,
+                Counts::OneLargest(one),
+                Counts::OneHalved(one),
+                Counts::OneSmall(one),
+            ];
+            // One step in four changes the counts, and the others the shape of a column.
+            match counts.get(self.chance(turn, 3) as usize % (4 * counts.len())) {
+                Some(&counts) => request.counts = counts,
+                None => request.changes.push(one),
             }
             Some(request)
         };
@@ -172,11 +207,19 @@ impl<I: Clone> Attempt<'_, I> {
         let request = Request { budget, ..request };
         match terrain.draw(&request) {
             Ok((input, _)) => {
-                (self.try_drawn(input, Some(request), CaseKind::Drawn, None)).map(drop)
+                let request = Some(request);
+                self.try_new(
+                    input,
+                    Source {
+                        request,
+                        ..Source::DRAWN
+                    },
+                )?;
             }
             Err(NoVerdict::Skip(_)) => self.leave_out(),
-            Err(NoVerdict::Error(error)) => Err(error.into()),
+            Err(NoVerdict::Error(error)) => return Err(error.into()),
         }
+        Ok(())
     }
 
     /// Tells whether a valid input came of it.
@@ -189,12 +232,13 @@ impl<I: Clone> Attempt<'_, I> {
         let Some(child) = mutable.mutate(changed, literals, self.chance(index, 0))? else {
             return Ok(false);
         };
-        let answer = self.try_input(child.clone(), CaseKind::Drawn, None)?;
+        let answer = self.try_new(child.clone(), Source::DRAWN)?;
         let Some(parent) = parent.filter(|parent| {
             answer
                 .zip(parent.seen.answer)
                 .is_some_and(|it| it.0 != it.1)
                 && self.chance(index, 4).is_multiple_of(BISECT_EVERY)
+                && ablation::is_on("stage", &"Bisection")
         }) else {
             return Ok(true);
         };
@@ -205,7 +249,7 @@ impl<I: Clone> Attempt<'_, I> {
                 break;
             };
             self.done.further_runs.push(self.position);
-            let Some(answer) = self.judge(middle.clone(), None, CaseKind::Drawn, None)? else {
+            let Some(answer) = self.judge(middle.clone(), Source::DRAWN)? else {
                 break;
             };
             sides[usize::from(Some(answer) != parent.seen.answer)] = middle;
@@ -213,10 +257,9 @@ impl<I: Clone> Attempt<'_, I> {
         Ok(true)
     }
 
-    fn leave_out(&mut self) -> Result<(), Stop<I>> {
+    fn leave_out(&mut self) {
         self.done.tally.left_out += 1;
         self.batch.stale.fetch_add(1, Relaxed);
-        Ok(())
     }
 
     fn skip(&mut self, skipped: Skipped) {
@@ -225,25 +268,9 @@ impl<I: Clone> Attempt<'_, I> {
         self.batch.stale.fetch_add(1, Relaxed);
     }
 
-    #[inline]
-    fn try_input(
-        &mut self,
-        input: I,
-        kind: CaseKind,
-        family: Option<usize>,
-    ) -> Result<Option<AnswerDigest>, Stop<I>> {
-        self.try_drawn(input, None, kind, family)
-    }
-
     /// Runs an input, unless it has passed before or costs too much.
     #[inline]
-    fn try_drawn(
-        &mut self,
-        input: I,
-        request: Option<Request>,
-        kind: CaseKind,
-        family: Option<usize>,
-    ) -> Result<Option<AnswerDigest>, Stop<I>> {
+    fn try_new(&mut self, input: I, source: Source) -> Result<Option<AnswerDigest>, Stop<I>> {
         let (batch, Target { inputs, test }) = (self.batch, self.target);
         if batch.skips_repeats && test.has_passed(&input) {
             self.done.tally.repeats += 1;
@@ -253,31 +280,31 @@ impl<I: Clone> Attempt<'_, I> {
         let Some((costs, size)) =
             (batch.costs).and_then(|it| Some((it, band_of(inputs.text(&input)?))))
         else {
-            return self.judge(input, request, kind, family);
+            return self.judge(input, source);
         };
         // An input that has its place in an order would never come again.
-        let may_come_again = matches!(kind, CaseKind::Drawn | CaseKind::Generated);
-        if may_come_again && locked(costs).passes_over(size) {
+        let may_come_again = matches!(source.kind, CaseKind::Drawn | CaseKind::Generated);
+        if may_come_again && locked(costs).passes_over(size) && ablation::is_on("special", &"costs")
+        {
             self.done.tally.left_out += 1;
             batch.stale.store(0, Relaxed);
             return Ok(None);
         }
         let started = batch.monitor.clock();
-        let answer = self.judge(input, request, kind, family);
+        let answer = self.judge(input, source);
         locked(costs).add(size, batch.monitor.since(started));
         answer
     }
 
     /// Runs an input and counts it. One that passes is offered to the corpus.
     #[inline]
-    fn judge(
-        &mut self,
-        input: I,
-        request: Option<Request>,
-        kind: CaseKind,
-        family: Option<usize>,
-    ) -> Result<Option<AnswerDigest>, Stop<I>> {
+    fn judge(&mut self, input: I, source: Source) -> Result<Option<AnswerDigest>, Stop<I>> {
         let (batch, Target { inputs, test }) = (self.batch, self.target);
+        let Source {
+            kind,
+            family,
+            request,
+        } = source;
         let seen = match test.run(&input, RunMode::Quick, &mut self.done.tally)? {
             Trial::Passed(seen) => seen,
             Trial::Failed(it) => return Err(Stop::Failed(Counterexample::new(input, *it).into())),

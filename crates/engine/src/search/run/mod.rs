@@ -165,8 +165,12 @@ impl<I: Clone + Hash + Send + Sync> Searching<'_, I> {
             }
             // If an earlier row ran late, divide the remaining time so that every later one still runs.
             let time = (state.granted.saturating_sub(state.spent)).min(self.left() / later * share);
-            let owed = (state.row.least_cases).saturating_sub(state.cases)
-                * u64::from(round == Round::First);
+            let owed = match (round, state.row.stage) {
+                // A slow shape that has just used up the round must still be tried at the next size.
+                (Round::First | Round::Later, Stage::Climb(_)) => state.row.least_cases,
+                (Round::First, _) => (state.row.least_cases).saturating_sub(state.cases),
+                _ => 0,
+            };
             let allowance = Allowance {
                 time,
                 owed,

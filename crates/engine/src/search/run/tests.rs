@@ -197,6 +197,17 @@ fn the_costliest_request_is_kept_changed_and_scaled_up() {
 }
 
 #[test]
+fn a_shape_that_uses_up_the_time_at_a_middle_size_is_still_run_at_full_size() {
+    let cost = |input: &str| match (input.starts_with('^'), input.contains("budget: 4000,")) {
+        _ if !input.contains("budget") => Some(1),
+        (is_slow, true) => Some(15 + u32::from(is_slow)),
+        (true, false) => (!input.contains('!')).then_some(4000),
+        (false, false) => Some(if input.contains('!') { 1000 } else { 50 }),
+    };
+    assert!(searched(cost, timed(60)).0.found.is_some());
+}
+
+#[test]
 fn a_search_goes_on_for_evidence_only_while_it_can_get_enough() {
     assert_eq!(searched(|_| Some(10), timed(60)).1, 10);
     assert_eq!(searched(|_| Some(200), timed(60)).1, 7);

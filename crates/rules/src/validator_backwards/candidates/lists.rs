@@ -108,6 +108,10 @@ impl Suspects<'_> {
             .chain(self.room_for(first, &[first, second]))
             .collect();
         let mut pairings = vec![pairs, with_room];
+        // A vertex and a weight are no edge, though a bound on their rows may pass the check.
+        if self.column(second).typical.high.abs_diff(from.typical.high) > 1 {
+            return pairings;
+        }
         let graph = |no_parallel_edges, connected, directed, acyclic| GraphRules {
             no_loops: no_parallel_edges,
             no_parallel_edges,

@@ -52,6 +52,8 @@ impl Suspects<'_> {
         exact.extend(fresh.iter().flat_map(|&column| self.links(column, false)));
         exact.extend(lists.flat_map(|column| self.special_values(column)));
         exact.extend(self.spellings(suspected, false));
+        // A rule that leaves the counts free wins over one that holds a count down.
+        exact.sort_by_cached_key(|rules| rules.iter().any(|it| self.holds_count_down(it)));
         let scattered = suspected.iter().map(|&column| Demand::Scattered.on(column));
         let mut blunt = vec![scattered.collect()];
         blunt.extend(self.sites(suspected).filter_map(|site| {
@@ -71,6 +73,14 @@ impl Suspects<'_> {
         let all = exact.chain(blunt.into_iter().map(|rules| (rules, true)));
         all.map(|(rules, is_blunt)| Candidate { rules, is_blunt })
             .collect()
+    }
+
+    /// Whether a rule keeps a list that was read since no longer than some other number.
+    fn holds_count_down(&self, rule: &Rule) -> bool {
+        let is_linear_cap = matches!(rule.demand, Demand::DependentBound(it) if it.is_upper && it.bound.halves[0] == 0);
+        is_linear_cap
+            && self.column(rule.column).effect == Effect::Counts
+            && !self.is_fresh(rule.column)
     }
 
     /// Whether a rule holds down the kinds of query, and so passes a check by avoiding it.

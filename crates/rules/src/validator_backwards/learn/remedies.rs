@@ -111,6 +111,8 @@ impl Learner<'_> {
         for candidate in candidates {
             if best.misses == 0 {
                 break;
+            } else if !candidate.rules.iter().all(|it| it.demand.is_on()) {
+                continue;
             }
             let misses = self.misses(best, &candidate.rules, candidate.is_blunt)?;
             if misses < best.misses {

@@ -182,6 +182,10 @@ pub(super) fn cases() -> Vec<Case> {
         case("no loops, but parallel edges", "int n = INT(1, 9); SP int m = INT(0, 200); NL REP(m) { int u = INT(1, n); SP int v = INT(1, n); NL ensure(u != v); }",
             |it| it.starts_with("9 200\n")),
         graph("a connected graph", 70, "", "REP(n) ensure(root(i + 1) == root(1))"),
+        case("a weight is no vertex", "int n = INT(2, 60); SP int m = INT(1, 500); NL set<pair<int, int>> e; ROOTS
+            REP(m) { int u = INT(1, n); SP int v = INT(1, n); SP INT(1, 999); NL ensure(u != v); e.insert(minmax(u, v));
+            if (root(u) != root(v)) up[root(u)] = root(v); } ensure((int) e.size() == m); REP(n) ensure(root(i + 1) == root(1));",
+            |it| it.starts_with("60 500\n")),
         graph("a forest", 70, "ensure(root(u) != root(v))", ""),
         graph("an acyclic graph", 200, "e.insert({u, v})", "vector<int> depth(n + 1);
             REP(n) for (auto [u, v] : e) depth[v] = max(depth[v], depth[u] + 1); REP(n) ensure(depth[i + 1] < n)"),
