@@ -256,11 +256,8 @@ impl Test<Case> for Rechecked<'_> {
                 }
                 None
             }
-            // A reference that reads past its memory may crash only now, on what it was never meant to get.
-            Trial::Skipped(skip) if input.origin.is_drawn() => {
-                self.keep_skip(input, &skip);
-                return Ok(Confirmation::Unfounded);
-            }
+            // A reference that reads past its memory may crash only when it is fresh.
+            Trial::Skipped(_) if self.is_anything_warm() && !is_limit(failure.verdict) => None,
             Trial::Skipped(skip) => return Err(Error::Problem(skip.why)),
         };
         // One time-out can be the machine's doing.
