@@ -100,33 +100,33 @@ fn a_checker_and_a_program_read_a_value_a_line() {
 fn every_driver_passes_every_type() {
     let statement = r#"Example 1:
 Input
-["Echo","text","grid","tree","list","real","clear"]
-[[9007199254740991],[" a\"\\,]"],[[["x","]"],[]]],[[1,null,-2,3]],[[4,5]],[0.25,true],[]]
+["Echo","text","grid","tree","list","real","clear","rows"]
+[[9007199254740991],[" a\"\\,]"],[[["x","]"],[]]],[[1,null,-2,3]],[[4,5]],[0.25,true],[],[[[-1,2],[]]]]
 Output
-[null," a\"\\,]",[["x","]"],[]],[1,null,-2,3],[5],0.25000,null]"#;
+[null," a\"\\,]",[["x","]"],[]],[1,null,-2,3],[5],0.25000,null,[[-1,2],[]]]"#;
     let sources = [
         (
             "python3",
             "a.py",
             "class Echo:\n def __init__(self, n: int): pass\n def text(self, s: str): return s\n def grid(self, g): return g\n \
-            def tree(self, t: TreeNode): return t\n def list(self, l: ListNode): return l.next\n def real(self, x: float, b: bool): return x * b\n def clear(self): return 1",
+            def tree(self, t: TreeNode): return t\n def list(self, l: ListNode): return l.next\n def real(self, x: float, b: bool): return x * b\n def clear(self): return 1\n def rows(self, r): return r",
         ),
         (
             "node",
             "a.js",
             "var Echo = function (n) {};\nEcho.prototype.text = s => s; Echo.prototype.grid = g => g;\n/** @param {TreeNode} t */\nEcho.prototype.tree = t => t;\n\
-            /** @param {ListNode} l */\nEcho.prototype.list = l => l.next; Echo.prototype.real = (x, b) => x * b; Echo.prototype.clear = () => 1",
+            /** @param {ListNode} l */\nEcho.prototype.list = l => l.next; Echo.prototype.real = (x, b) => x * b; Echo.prototype.rows = r => r; Echo.prototype.clear = () => 1",
         ),
         (
             "javac",
             "a.java",
-            "class Echo { Echo(long n) {} String text(String s) { return s; } List<char[]> grid(List<char[]> g) { return g; } TreeNode tree(TreeNode t) { return t; } \
+            "class Echo { Echo(long n) {} int[][] rows(int[][] r) { return r; } String text(String s) { return s; } List<char[]> grid(List<char[]> g) { return g; } TreeNode tree(TreeNode t) { return t; } \
             ListNode list(ListNode l) { return l.next; } double real(double x, boolean b) { return b ? x : 0; } void clear() {} }",
         ),
         (
             "g++",
             "a.cpp",
-            "class Echo { public: Echo(long long n) {} string text(string s) { return s; } vector<vector<char>> grid(vector<vector<char>>& g) { return g; } \
+            "class Echo { public: Echo(long long n) {} vector<vector<int>> rows(vector<vector<int>> r) { return r; } string text(string s) { return s; } vector<vector<char>> grid(vector<vector<char>>& g) { return g; } \
             TreeNode* tree(TreeNode* t) { return t; } ListNode* list(ListNode* l) { auto go = [&](this auto&& go, int n) -> ListNode* { return n ? go(0)->next : l; }; return go(1); } double real(double x, bool b) { return x * b; } void clear() {} };",
         ),
         (
@@ -134,7 +134,7 @@ Output
             "a.rs",
             "struct Echo; impl Echo { fn new(n: i64) -> Self { Self } fn text(&self, s: String) -> String { s } fn grid(&self, g: Vec<Vec<char>>) -> Vec<Vec<char>> { g } \
             fn tree(&self, t: Option<Rc<RefCell<TreeNode>>>) -> Option<Rc<RefCell<TreeNode>>> { t } fn list(&self, l: Option<Box<ListNode>>) -> Option<Box<ListNode>> { l?.next } \
-            fn real(&self, x: f64, b: bool) -> f64 { if b { x } else { 0.0 } } fn clear(&mut self) {} }",
+            fn real(&self, x: f64, b: bool) -> f64 { if b { x } else { 0.0 } } fn clear(&mut self) {} fn rows(&self, r: Vec<Vec<i32>>) -> Vec<Vec<i32>> { r } }",
         ),
     ];
     let desk = Desk::new();

@@ -59,6 +59,21 @@ class Main {
         for (at += sign < 0 ? 1 : 0; input[at] >= '0' && input[at] <= '9'; at++) value = value * 10 + input[at] - '0';
         return sign * value;
     }
+// section integers(
+    /** This class is interpreted in each case, and the library that does the work here is not. */
+    static int[] integers() {
+        if (whole == null) whole = new String(input, java.nio.charset.StandardCharsets.ISO_8859_1);
+        peek();
+        String line = whole.substring(at + 1, at = whole.indexOf(']', at));
+        at++;
+        if (line.isEmpty()) return new int[0];
+        String[] words = line.split(",");
+        int[] values = new int[words.length];
+        for (int next = 0; next < words.length; next++) values[next] = Integer.parseInt(words[next]);
+        return values;
+    }
+
+    static String whole;
 // section word(
     static String word() {
         peek();

@@ -88,7 +88,7 @@ fn gives_choice(sentence: &str, is_built: bool, is_settled: bool) -> bool {
         });
     let is_of_result = pattern!(r"(?i)return|answer|accept|correct|output|solution|返回|答案|반환");
     let is_open = pattern!(
-        r"(?i)\b(return|output|accept) (\w+ )?any\b|\b(return|output|answer|solution).*\bany (of|one|valid|such|possible)\b|\bany .*\b(accepted|acceptable|correct|valid answer)|\brandom|任意一[个种]|任一|随机|아무"
+        r"(?i)\b(return|output|accept) (\w+ )?any\b|\b(return|output|answer|solution).*\bany (of|one|valid|such|possible)\b|\bany .*\b(accepted|acceptable|correct|valid answer)|\brandom|\bprovides an? |任意一[个种]|任一|随机|아무"
     );
     // A count has one value, however many ways lead to it. What is built has one only if the
     // statement says which of those that fit it is.
@@ -136,6 +136,7 @@ pub fn several_answers(
                 && results.any(|it| answers.are_same(it.to_string().as_bytes(), list.as_bytes()))
         };
         match is_built {
+            _ if gives_choice(sentence, false, true) => true,
             true if lists.iter().any(|it| is_known(it.as_str())) => false,
             true => of_any.is_match(sentence) || of_building.is_match(sentence),
             false => of_any.is_match(sentence) && !sentence.contains(['"', '[']),

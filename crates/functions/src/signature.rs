@@ -96,6 +96,14 @@ fn refuse_foreign(source: &Source, function: &Function, count: usize) -> Result<
     })
 }
 
+/// Only if every value has a name with a place.
+fn sort_by_name(written: &mut Written, place: impl Fn(&str) -> Option<usize>) {
+    let place = |it: &(Option<String>, Value)| place(&plain_name(it.0.as_ref()?));
+    if written.iter().all(|it| place(it).is_some()) {
+        written.sort_by_key(place);
+    }
+}
+
 /// A list of numbers that an untyped source treats as a node.
 fn as_node(of: Type, name: &str, sources: &[&Source]) -> Type {
     let uses = |field| sources.iter().any(|it| it.text.contains(field));
@@ -132,6 +140,14 @@ impl Signature {
                 )
             }
         };
+        // The columns of a table need not be in the order of the parameters.
+        let mut examples = examples.clone();
+        let own = entries[0][0].iter().flat_map(|it| &it.parameters);
+        for example in &mut examples {
+            sort_by_name(&mut example.arguments, |name| {
+                own.clone().position(|it| plain_name(&it.name) == name)
+            });
+        }
         let mut signature = Self {
             is_class: class.is_some(),
             ..Self::default()
@@ -260,14 +276,10 @@ impl Signature {
     pub fn calls(&self, written: &Written) -> Result<Calls, String> {
         if !self.is_class {
             let mut written = written.clone();
-            let place = |name: &Option<String>| {
-                let name = plain_name(name.as_ref()?);
-                (self.parameters.iter())
-                    .position(|it| it.names.iter().any(|it| plain_name(it) == name))
-            };
-            if written.iter().all(|it| place(&it.0).is_some()) {
-                written.sort_by_key(|it| place(&it.0));
-            }
+            sort_by_name(&mut written, |name| {
+                let has_it = |it: &Parameter| it.names.iter().any(|it| plain_name(it) == name);
+                self.parameters.iter().position(has_it)
+            });
             return Ok(vec![
                 self.call(0, Vec::from_iter(written.into_iter().map(|it| it.1)))?,
             ]);

@@ -64,7 +64,8 @@ pub fn conclude(record: &Record) -> Conclusion {
     }
     let program = record.program.as_ref();
     if let Some((doubt, seen)) = program.and_then(unsure_failure) {
-        return Conclusion::Unsure(doubt, Some(seen.clone()));
+        let guess = function::guessed_rules(record).filter(|_| matches!(doubt, Doubt::Unrepeated));
+        return Conclusion::Unsure(guess.unwrap_or(doubt), Some(seen.clone()));
     }
     let doubt = program.and_then(|it| doubt_of_judge(record, it).or_else(|| shortfall(record, it)));
     match doubt.or(record.is_known_wrong.then_some(Doubt::NotCaught)) {

@@ -40,7 +40,7 @@ pub fn read(plain: &str, names: &Names<'_>) -> Option<Vec<Fact>> {
         Fact::Item(parameter, indexes, as_rule(&found[4]))
     } else {
         let found = pattern!(
-            r"^(\w+) (?:is|exists|will exist)(?: an integer| an element| a value| values)? (?:in|from|of) (?:the (?:array )?)?(\w+)$"
+            r"^(\w+) (?:is|exists|will exist)(?: an integer| an element| a value| values| exist)? (?:in|from|of) (?:the (?:array )?)?(\w+)$"
         ).captures(plain)?;
         let is_of_nodes = matches!(&found[2], "tree" | "list" | "BST");
         let list = whole(&found[2]).or_else(|| whole("Node").filter(|_| is_of_nodes))?;

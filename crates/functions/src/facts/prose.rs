@@ -59,16 +59,16 @@ const WORDS: &[(Word, &str)] = { use {Property::*, Word::*}; &[
     (Class(" -~"), "printable ascii|(?:any )?valid ascii"),
     (Strictly, "strictly|严格"),
     (Nodes, "nodes?|tree|list|[节结]点"),
-    (Pairs, "pairs?|points?|coordinates|edges"),
+    (Pairs, "pairs?|tuples|points?|coordinates|edges"),
     (Says(Distinct), "unique|distinct|different|(?:no|does not contain) (?:duplicates?|repeated)|互不相同|各不相同|唯一|(?:无|没有|不含)重复|서로 다릅니다|중복되지 않습니다|중복된 (?:원소|값|숫자|수)[는가를이]? (?:없습니다|갖지 않습니다)"),
-    (Says(Sorted), "sorted|non-?decreasing|ascending|increasing|升序|非递减|递增|오름차순(?:으로)? 정렬되어"),
+    (Says(Sorted), "sorted|non-?de(?:creas|scend)ing|ascending|increasing|升序|非递减|递增|오름차순(?:으로)? 정렬되어"),
     (Says(SearchTree), "(?:valid )?(?:binary search tree|bst)s?|(?:一棵)?(?:有效的)?二叉搜索树"),
     (Says(Tree), "valid (?:undirected )?trees?|(?:graph represented by `?edges`? is|represents?|forms?) an? (?:undirected )?tree|(?:表示|形成)?一棵(?:有效|合法)的树"),
     (Says(Simple), "(?:graph (?:does not contain|has no|contains no)(?: any)?|no) (?:(?:repeated|duplicated?|multiple|parallel) (?:edges|roads|connections)(?: (?:and|or) (?:no )?self[- ](?:loop|edge)s)?|self[- ](?:loop|edge)s (?:and|or) (?:no )?(?:repeated|duplicated?|multiple|parallel) edges)(?: in the graph)?|every vertex pair is connected by at most one edge,? and no vertex has an edge to itself|at most one (?:edge|road) (?:between|connecting) (?:any |each |every )?(?:two|pair of) \\w+|(?:没有|不存在)重复的?边"),
     (Says(NoLoops), "(?:graph (?:does not contain|has no|contains no)(?: any)?|no) self[- ](?:loop|edge)s(?: in the graph)?"),
     (Says(Connected), "graph is connected|you can reach any \\w+ from any other \\w+"),
     (Says(Acyclic), "graph is (?:a )?(?:directed (?:and )?acyclic(?: graph)?|dag)|graph has no cycles"),
-    (Says(NoLeadingZero), "(?:정수 0이 아니라면 )?(?:숫자 )?[\"']?0[\"']?으로 시작하지 않습니다|(?:(?:does |do |will |can)not (?:have|contain)|no|without) (?:any )?leading zeroe?s?(?:,? except for (?:the )?zero itself)?|不含前导零"),
+    (Says(NoLeadingZero), "(?:정수 0이 아니라면 )?(?:숫자 )?[\"']?0[\"']?으로 시작하지 않습니다|(?:(?:does |do |will |can)not (?:have|contain)|no|without) (?:any )?leading zeroe?s?(?:,? except (?:for )?(?:the )?(?:zero|number `?0`?) itself)?|不含前导零"),
     (Says(SingleSpaces), "(?:(?:does|do|will) not (?:have|contain)|no) (?:any )?leading (?:or|and) trailing spaces|separated by (?:a single|exactly one) space|(?:a )?single space between consecutive words"),
     (Says(Balanced), "(?:valid|balanced) parenthes[ei]s(?: string)?"),
     (Says(Varying), "varying"),
@@ -220,7 +220,8 @@ impl Sentence {
 
 /// "Increasing" may or may not allow repeats, and an input that has none is valid either way.
 pub fn is_rising(text: &str) -> bool {
-    pattern!(r"\bsorted in (an )?increasing order").is_match(text)
+    pattern!(r"\bsorted in (an )?increasing order|\bstrictly (increasing|ascending|sorted)")
+        .is_match(text)
 }
 
 /// Each character of `a-z_`.

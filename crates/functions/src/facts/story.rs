@@ -118,7 +118,7 @@ fn promises(clause: &str, names: &Names<'_>, known: &[&Fact]) -> Option<Vec<Fact
     let distinct = pattern!(
         r"(?i)distinct|unique|permutation|no duplicate|without duplicate|互不相同|不同的|[无不]含?重复|排列|서로 다른|중복"
     );
-    if (distinct.is_match(clause) || is_rising(clause) && !is_known(&[Sorted]))
+    if (distinct.is_match(clause) || is_rising(clause))
         && !is_known(&[Distinct, DistinctPairs, Simple, Tree])
     {
         (!clause.contains("permutation") && !clause.contains("排列")).then_some(())?;
@@ -178,7 +178,7 @@ pub fn items(
         r"(?i)\bgiven\b|you have\b|^there (is|are|exists)|^(the|all|each) .*\b(is|are) (\w+ )?(sorted|distinct|unique|given)|给你|给定|주어[집질지진]"
     );
     let question = pattern!(
-        r"(?i)\b(return|find|determine|check|calculate|compute|your task|you (need|have|want) to)\b|, (remove|delete|convert|sort|(re)?construct|build|merge|write|make|(re)?arrange|split|count|partition|reorder|group|add|format|implement|summarize)\b|请你?|返回|判断|找出|주어질 때"
+        r"(?i)\b(return|find|determine|check|calculate|compute|your task|you (need|have|want) to)\b|, (remove|delete|convert|sort|(re)?construct|build|merge|write|make|(re)?arrange|split|count|partition|reorder|group|add|format|implement|summarize|encode|permute|divide|choose|pair|you are asked)\b|请你?|返回|判断|找出|주어질 때"
     );
     let mut items = Vec::new();
     for sentence in sentences(story) {

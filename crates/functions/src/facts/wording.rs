@@ -64,7 +64,7 @@ pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
 /// Whether a sentence is of the result or of the rules of play, or only allows something.
 pub fn forbids_nothing(plain: &str) -> bool {
     let english = pattern!(
-        r"(?i)^answers? .*\bwithin 10.* accepted|^answers? will be accepted .*within 10|^at least one call will be made to [\w, ]+$|^[\w ]+ (may|can) (contain|have) (duplicate|repeated|multiple) \w+( between two \w+)?$|^the graph may contain self-loops$|assume .*(an infinite|play\w* optimally|surrounded by water|takes? no time)|^all \w+ are integers$|(under|for) the given constraints|can be (shown|proved|proven)"
+        r"(?i)^answers? .*\bwithin 10.* accepted|^answers? will be accepted .*within 10|^at least one call will be made to [\w, ]+$|^[\w ]+ (may|can) (contain|have) (duplicate|repeated|multiple) \w+( between two \w+)?$|^the graph may contain self-loops$|^there (may|can) be (multiple|duplicate) [\w ]+$|assume .*(an infinite|play\w* optimally|surrounded by water|takes? no time)|^all \w+ are integers$|(under|for) the given constraints|can be (shown|proved|proven)"
     );
     let korean = pattern!(
         r"(return|리턴|반환).*(하세요|주세요|합니다|됩니다)$|대문자와 소문자를 구분합니다$|^공백도 하나의 문자로 취급합니다$"

@@ -49,7 +49,9 @@ fn declaration(name: &str, spelling: &str) -> String {
     let spelling = spelling.trim_start_matches("final ").trim();
     let item = |spelling: &str| declaration(&format!("{name}e"), spelling);
     let list = pattern!(r"^[\w.]*?(Linked)?List\s*<(.*)>$").captures(spelling);
-    let value = if let Some(element) = spelling.strip_suffix("[]") {
+    let value = if spelling == "int[]" {
+        "integers()"
+    } else if let Some(element) = spelling.strip_suffix("[]") {
         let (class, item) = (pattern!(r"<.*>").replace(element, ""), item(element));
         let (base, brackets) = class.split_at(class.find('[').unwrap_or(class.len()));
         &format!(

@@ -198,6 +198,7 @@ fn an_example_may_be_only_one_of_the_right_answers() {
         + [1,2] | Return the cells in any order that keeps the nearer ones first. |
         + 2     | If there are multiple peaks, return the index to any of the peaks. |
         + [1,2] | | One possible answer is [1,2].
+        + 2     | | It can return any free number.
         + 2     | | Either 2 or 3 is the nearest.
         - [1,2] | You may return the answer in any order. | [2,1] is also accepted.
         - [1,2] | If there are multiple answers, return the smallest. |
@@ -224,4 +225,13 @@ fn a_table_may_leave_out_the_quotes_of_digits() {
     assert!(with("a.py", "def solution(n): pass").are_same(b"4", b"\"4\""));
     let typed = with("a.cpp", "string solution(int n) {}");
     assert_eq!(typed.examples[0].1.as_deref(), Some(&b"\"4\"\n"[..]));
+}
+
+#[test]
+fn a_table_may_have_its_columns_in_another_order() {
+    let table = "입출력 예\n| works | n | result |\n|---|---|---|\n| [1] | 3 | 4 |\n";
+    let problem = open_files("a.js", "function solution(n, works) {}", table, "")
+        .unwrap()
+        .unwrap();
+    assert_eq!(problem.as_lines(&problem.examples[0].0), "3\n[1]\n");
 }

@@ -209,6 +209,10 @@ fn a_promise_in_the_story_is_kept_or_quoted() {
         &["-[2,1]"],
     );
     check(
+        &with("Given `nums` sorted in strictly increasing order, return it."),
+        &["-[2,2]"],
+    );
+    check(
         &with("Given an array `nums` of distinct integers, return it."),
         &["-[2,2]"],
     );
@@ -287,6 +291,7 @@ fn single_items_counts_and_letters_are_read() {
         a = [1,2]       | a does not contain any leading 0's.         | +[0]  -[0,1]
         a = [1,2]       | a is sorted in increasing order.            | +[0,2]  -[1,1]
         a = [1,2]       | a의 각 가격은 각각 1 이상 5 이하입니다.     | +[5]  -[6]
+        a = [1,2]       | 1 <= a[i] < a[i + 1] <= 5                   | +[1,5]  -[1,1]  -[6]
         a = [2,3]       | a[i] is a prime number.                     | +[7]  -[9]
         a = [1,2]       | Sum of a is equal to 3.                     | +[3]  -[2]
         a = [[0,1]]     | a[0][0] == 0                                | +[[0],[1]]  -[[1],[0]]
