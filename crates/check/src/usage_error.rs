@@ -148,6 +148,9 @@ fn describe(error: &UsageError) -> String {
                 "{typed} is not built in; `banrye archive fetch` gets most of BOJ's problems (or name a clone with --archive), and `banrye stress` tests against your own reference"
             )
         }
+        UsageError::UnknownProblem { typed } if typed.ends_with(".yaml") || typed.ends_with(".xml") => {
+            format!("{typed} is one file of a problem; name the folder that holds it")
+        }
         UsageError::UnknownProblem { typed } => format!(
             "{typed} is neither a folder nor a built-in problem (see `banrye list`); {PROBLEM_FIRST}"
         ),
