@@ -17,8 +17,8 @@ use crate::common::{Desk, Ran, has};
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// Measurements, and counts that depend on them or on the search's tuning.
 const VARYING: &str = concat!(
-    r"[\d.,]+ (s|[KM]B|bytes|runs|stored|smallest|drawn|distinct|of them)\b",
-    r"|(case|up to|all) [\d.,]+"
+    r"[\d.,]+ (s|[KM]B|bytes|runs|tests|stored|smallest|drawn|distinct|of them)\b",
+    r"|(case |up to |all |banrye-)[\d.,]+"
 );
 
 fn page(name: &str) -> String {
