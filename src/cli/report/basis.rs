@@ -43,7 +43,8 @@ fn extent(case: &Case) -> String {
     const SHORT: usize = 24;
     let counts = match &case.origin {
         Origin::Drawn { description, .. } => {
-            Vec::from_iter(description.split(", ").filter(|it| it.contains(" = ")))
+            let is_count = |it: &&str| it.contains(" = ") || it.contains(" up to ");
+            Vec::from_iter(description.split(", ").filter(is_count))
         }
         _ => Vec::new(),
     };

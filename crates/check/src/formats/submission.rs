@@ -102,10 +102,11 @@ impl Expectation {
             _ => String::new(),
         };
         let required = listed(&self.required);
-        (!is_met).then(|| match self.required == Grade::FAILURES {
+        let miss = match self.required == Grade::FAILURES {
             true => format!("fails no test{place}"),
             false => format!("should get {required}, but gets it on no test{place}"),
-        })
+        };
+        (!is_met).then(|| format!("{miss}; `banrye tests` looks for one"))
     }
 }
 

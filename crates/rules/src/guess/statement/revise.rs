@@ -71,7 +71,7 @@ pub(super) fn revise(facts: &Facts, guess: &mut Guess, named: BTreeMap<ColumnId,
     let ids = Vec::from_iter(original.columns.keys().copied());
     for &id in &ids {
         reviser.drop_chance(id);
-        reviser.add_parity(id);
+        reviser.add_promises(id);
     }
     let mut from = 0;
     for id in ids {
@@ -143,14 +143,20 @@ impl<'a> Reviser<'a> {
         });
     }
 
-    fn add_parity(&mut self, id: ColumnId) {
+    /// What the statement says of this very name, which a few samples may not show.
+    fn add_promises(&mut self, id: ColumnId) {
         let Some(name) = self.named.get(&id).map(|it| regex_lite::escape(&it.name)) else {
             return;
         };
-        for (parity, words) in [(0, "even|짝수|偶数"), (1, "odd|홀수|奇数")] {
-            let habit = ObservedProperty::Parity(parity);
-            let promise =
-                format!(r"(?m)(?:^|[.,(] ?){name} ?(?:is (?:an )?|[은는は] ?)(?:{words})");
+        let is = |words| format!(r"(?m)(?:^|[.,(] ?){name} ?(?:is (?:an )?|[은는は] ?)(?:{words})");
+        let distinct = format!(
+            r"(?:distinct|different) (?:[a-z-]+ ){{1,2}}{name}_[01],|\b{name}_\w+ (?:are (?:all |pairwise )*(?:distinct|different)|[은는] (?:모두 |서로 )+다르)"
+        );
+        for (habit, promise) in [
+            (ObservedProperty::Parity(0), is("even|짝수|偶数")),
+            (ObservedProperty::Parity(1), is("odd|홀수|奇数")),
+            (ObservedProperty::Order("distinct".into()), distinct),
+        ] {
             if self.facts.mentions(&promise)
                 && !self.guess.sketch.columns[&id].habits.contains(&habit)
             {

@@ -26,6 +26,23 @@ A number $x$ ($0 \le x \le 5$).";
 }
 
 #[test]
+fn a_list_is_distinct_if_the_statement_says_so_of_its_name() {
+    let is_distinct = |words: &str| {
+        let statement = format!(
+            "## Input\nAn integer $n$ ($1 \\le n \\le 99$). Then {words} ($0 \\le x_i \\le 500$)."
+        );
+        draft(&statement, &["2\n70 2\n"]).contains("distinct")
+    };
+    assert!(is_distinct(
+        "$n$ distinct integers $x_1, x_2, \\ldots, x_n$"
+    ));
+    assert!(is_distinct(
+        "$x_1, \\ldots, x_n$. All $x_i$ are pairwise distinct"
+    ));
+    assert!(!is_distinct("$n$ integers $x_1, x_2, \\ldots, x_n$"));
+}
+
+#[test]
 fn korean_sentences_in_html() {
     let statement = "<h3>입력</h3><p>첫째 줄에 상자의 수 N과 한도 K가 주어진다. N은 1,000보다 작거나 같은 \
         자연수이고, K는 0 이상 10<sup>9</sup> 이하이다.</p><p>다음 N개의 줄에 무게가 주어진다. 무게는 \
