@@ -200,8 +200,6 @@ impl<'a> OneBuild<'a> {
         } = self.checking;
         let (has_failed, has_started_builds) = (AtomicBool::new(false), AtomicBool::new(false));
         let first_pass = OnceLock::new();
-        // Whoever names a case knows its input already.
-        let is_searching = running.case.is_none();
         move |event| {
             match event {
                 Event::Tried(case, Trial::Failed(it)) if self.stops_if_slow && is_too_slow(it) => {
@@ -216,8 +214,7 @@ impl<'a> OneBuild<'a> {
                         return Ok(());
                     }
                     // A run that was cut short of the limit shows nothing yet.
-                    let is_shown = failure.verdict != Verdict::TimeLimit || is_too_slow(failure);
-                    if is_shown && is_searching {
+                    if failure.verdict != Verdict::TimeLimit || is_too_slow(failure) {
                         self.notice.give(case, failure);
                     }
                     if running.is_awaited {
@@ -235,9 +232,7 @@ impl<'a> OneBuild<'a> {
                     }
                 }
                 Event::Confirmed(case, failure) => {
-                    if is_searching {
-                        self.notice.give(case, failure);
-                    }
+                    self.notice.give(case, failure);
                     if may_explain(failure) {
                         self.build_sanitized(scope, Sanitizers::build_for_note);
                     }
