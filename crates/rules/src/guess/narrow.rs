@@ -23,7 +23,8 @@ const HIGHEST_FLOOR: i128 = 6;
 const MOST_LISTED: usize = 8;
 /// Rules that allow fewer inputs only repeat the samples.
 const FEWEST_INPUTS: usize = 8;
-const DRAWS: u64 = 24;
+/// The first twenty or so are the plain themes, which mostly give the bounds.
+const DRAWS: u64 = 48;
 
 /// What the samples' values of one column have in common.
 enum Hunch {
