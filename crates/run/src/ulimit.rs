@@ -181,6 +181,10 @@ pub(super) fn behind_failure(run: &Run, limits: &Limits) -> Option<UsersLimit> {
                 let is_tight = allowed < limits.memory + limits.stack + MAPPED_BESIDE;
                 complained || is_tight && (crash.is_some() || mentions(&said, NO_MEMORY))
             }
+            // On a busy machine, the time that the system enforces runs ahead of what it reports.
+            Resource::ProcessorTime if crash == Some(CrashKind::Killed) => {
+                is_spent(run.cpu * 4, allowed)
+            }
             Resource::ProcessorTime => is_spent(run.cpu, allowed),
             Resource::OpenFiles => allowed < USUAL_OPEN_FILES && complained,
             Resource::Processes => allowed < PLENTY_OF_PROCESSES && complained,

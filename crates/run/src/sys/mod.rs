@@ -126,5 +126,7 @@ pub(crate) enum CrashKind {
     /// Unix does not tell this from other bad addresses.
     PossibleStackOverflow,
     FileTooLarge,
+    /// As the system ends a process that has used up its processor time.
+    Killed,
     Other,
 }

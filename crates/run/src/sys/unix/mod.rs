@@ -70,6 +70,7 @@ pub(crate) fn crash_kind(signal: i32) -> CrashKind {
     match signal {
         libc::SIGSEGV | libc::SIGBUS => CrashKind::PossibleStackOverflow,
         libc::SIGXFSZ => CrashKind::FileTooLarge,
+        libc::SIGKILL | libc::SIGXCPU => CrashKind::Killed,
         _ => CrashKind::Other,
     }
 }
