@@ -41,7 +41,7 @@ const fn row(stage: Stage, share: u32, least_cases: u64, mutated: u64) -> Row {
 }
 
 impl Row {
-    /// What an ablation calls it.
+    /// Whether an ablation leaves it on. A row of one class of cases goes by the name of that class.
     pub(super) fn is_on(self) -> bool {
         match self.stage {
             Cases(Some(class)) => ablation::is_on("stage", &class),

@@ -79,7 +79,7 @@ impl Growth {
         let (last_line, _) = self.count.max(self.vertices.unwrap_or_default());
         let (mut lists, mut start) = (Vec::new(), last_line + 1);
         // Queries of several kinds have lines of several widths.
-        if self.vertices.is_none() && table.0.len() == start + count && is_ragged(&table.0[start..])
+        if self.vertices.is_none() && table.0.len() - start == count && is_ragged(&table.0[start..])
         {
             return vec![List::Lines(start..start + count)];
         }

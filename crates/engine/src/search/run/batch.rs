@@ -25,8 +25,8 @@ const STARTS: u64 = 40;
 /// Only one in so many mutations that change the answer is bisected, in up to so many runs.
 const BISECT_EVERY: u64 = 12;
 pub(super) const LONGEST_BISECTION: u64 = 64;
-/// In so few bytes there is little else to vary, so they are bisected four times as often.
-const FEW_VALUES: usize = 24;
+/// An input of up to so many bytes has little else to vary, so it is bisected four times as often.
+const SHORT_INPUT: usize = 24;
 
 pub(super) struct Batch<'a, I> {
     pub row: Row,
@@ -240,7 +240,7 @@ impl<I: Clone> Attempt<'_, I> {
                 .zip(parent.seen.answer)
                 .is_some_and(|it| it.0 != it.1)
                 && self.chance(index, 4).is_multiple_of(match parent.length {
-                    ..=FEW_VALUES => BISECT_EVERY / 4,
+                    ..=SHORT_INPUT => BISECT_EVERY / 4,
                     _ => BISECT_EVERY,
                 })
                 && ablation::is_on("stage", &"Bisection")
